@@ -103,6 +103,10 @@ func TestNoPlantedSecretGetsIntoABundle(t *testing.T) {
 	// A config that cannot be parsed, with secrets where keys belong.
 	u.WriteFile(configFile, "ntfy://push.invalid/"+p.word("key")+": 1\n"+config+"  - webhok: "+p.word("misspelt key"))
 	holdsNone(u.unpackBundle("b.tar.gz", env))
+	// Secrets where paths and names belong, which errors then quote.
+	u.WriteFile(configFile, config+fmt.Sprintf("fleet: {url: 'tls://%s.invalid', name: me, credentials: %s}\nweb: {url: 'https://%s.invalid/%s', tls_cert: a, tls_key: %s}\n",
+		p.word("cluster"), p.mixed("credentials"), p.word("web host"), p.word("web path"), p.mixed("TLS key")))
+	holdsNone(u.unpackBundle("d.tar.gz", env))
 	u.WriteFile(configFile, config+"\t- url: \""+p.word("unclosed"))
 	all = u.unpackBundle("c.tar.gz", env, "--no-screens")
 	holdsNone(all)

@@ -97,11 +97,12 @@ func TestDoctorFollowsASetUpFromEmptyToBroken(t *testing.T) {
 	u.changingNothing(func() { u.diagnose(1, nil, `warning daemon it ended without being stopped`, `ok database .* is sound`) })
 
 	u.WriteFile(configFile, "alerts:\n- url: 'slack://nothing'\n- command: [no-such-program]\n- desktop: true\n"+
-		"web: {enabled: true, listen: '0.0.0.0:7733'}\nteam: {enabled: true}\n"+
+		"web: {enabled: true, listen: '0.0.0.0:7733'}\nteam: {enabled: true}\nbudget: {daily_usd: 5}\nunproved_keys: [amp, nobody]\n"+
 		"fleet: {url: 'tls://nats.invalid:4222', name: me, credentials: gone.creds}\n")
 	u.WriteFile("shop/agents/roster.json", "{")
 	u.sh(`rm ` + databaseFile + `-*; printf '\0\0\0\177' | dd of=` + databaseFile + ` bs=1 seek=60 conv=notrunc 2>/dev/null`)
 	u.diagnose(2, nil, `failed alerts alerts\[0\] slack: the service refuses its URL`, `failed alerts alerts\[1\] command: the program was not found`,
+		`warning config a budget is set, but`, `warning config unproved_keys\[1\] is no known program`,
 		`warning team team\.enabled is set, but`, `warning team .*roster\.json`, `failed fleet .*gone\.creds.*\| correct fleet\.credentials`,
 		`failed web .* would send your sign-in unencrypted \| .*web\.tls_cert`, `warning web web\.enabled is set, but that needs the daemon`,
 		`warning alerts alerts\[2\] desktop: there is no desktop session`, `failed database .*newer agentwatch.*\| upgrade agentwatch`)

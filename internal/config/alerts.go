@@ -46,7 +46,7 @@ func (a *Alert) validate(key string, dirs Dirs) error {
 		a.MinSeverity = agent.SeverityHigh
 	}
 	if len(a.On) == 0 || slices.Contains(a.On, "") {
-		return Invalid(key+".on", "is empty or has an empty item; list some of blocked, error, finished, finding, quota, budget, team and stale")
+		return Invalid(key+".on", "is empty or has an empty item; list some kinds, as in [blocked, error], or remove the key for all of them")
 	}
 	destinations := 0
 	for _, given := range []bool{a.Desktop, a.Tmux, a.URL != "", a.Webhook != "", a.Command != nil} {
@@ -67,9 +67,10 @@ func (a *Alert) validate(key string, dirs Dirs) error {
 		return nil
 	case len(a.Command) == 0 || strings.TrimSpace(a.Command[0]) == "":
 		return Invalid(key+".command", "names no program; write it as [PROGRAM, ARGUMENT, ...]")
+	case !strings.Contains(a.Command[0], "/"):
+		return nil // it is looked for on PATH
 	}
-	a.Command[0] = dirs.Expand(a.Command[0])
-	return nil
+	return resolvePath(&a.Command[0], key+".command", dirs)
 }
 
 func isWebAddress(address string) bool {

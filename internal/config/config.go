@@ -1,8 +1,8 @@
 package config
 
 import (
+	"cmp"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -68,34 +68,13 @@ func Default(dirs Dirs) Config {
 
 // validate checks what types cannot, and expands paths. It reports a wrong value with Invalid.
 func (c *Config) validate(dirs Dirs) error {
-	c.Service.Debug.CaptureDir = dirs.Expand(c.Service.Debug.CaptureDir)
 	for i := range c.Alerts {
 		if err := c.Alerts[i].validate(AlertKey(i), dirs); err != nil {
 			return err
 		}
 	}
-	if err := c.Retention.validate(); err != nil {
-		return err
-	}
-	if err := c.Web.validate(dirs); err != nil {
-		return err
-	}
-	if err := c.Allow.validate(); err != nil {
-		return err
-	}
-	if err := c.Fleet.validate(dirs); err != nil {
-		return err
-	}
-	return c.Prices.validate()
-}
-
-// File is the path of config.yaml.
-func (d Dirs) File() string { return filepath.Join(d.Config, "config.yaml") }
-
-// Expand replaces a leading ~ with the home folder.
-func (d Dirs) Expand(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return filepath.Join(d.Home, path[1:])
-	}
-	return path
+	return cmp.Or(
+		resolvePath(&c.Service.Debug.CaptureDir, "service.debug.capture_dir", dirs),
+		c.Retention.validate(), c.Web.validate(dirs), c.Allow.validate(), c.Fleet.validate(dirs), c.Prices.validate(),
+	)
 }

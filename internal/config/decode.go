@@ -79,11 +79,16 @@ func (d *decoder) decodeSection(node ast.Node, target reflect.Value, key string)
 	if !ok {
 		return Invalid(key, "expected keys with values, written as 'key: value'")
 	}
+	// A section's own keys win over those of a '<<', wherever that stands.
 	for members := section.MapRange(); members.Next(); {
 		if members.Key().IsMergeKey() {
 			if err := d.decode(members.Value(), target, key); err != nil {
 				return err
 			}
+		}
+	}
+	for members := section.MapRange(); members.Next(); {
+		if members.Key().IsMergeKey() {
 			continue
 		}
 		name := members.Key().GetToken().Value
@@ -149,9 +154,9 @@ func decodeScalar(node ast.Node, target reflect.Value, key string) error {
 		}
 		return nil
 	case *time.Duration:
-		duration, err := time.ParseDuration(strings.ReplaceAll(written, " ", ""))
-		if err != nil || duration < 0 {
-			return Invalid(key, "expected a length of time with its unit, such as 30s, 5m or 1h30m")
+		duration, err := ParseDuration(written)
+		if err != nil {
+			return Invalid(key, "%v", err)
 		}
 		*value = duration
 		return nil

@@ -20,6 +20,9 @@ func FindDirs(getenv func(string) string) (Dirs, error) {
 	if home == "" {
 		return Dirs{}, errors.New("HOME is not set; set it to your home folder")
 	}
+	if !filepath.IsAbs(home) {
+		return Dirs{}, errors.New("HOME is not an absolute path; set it to your home folder")
+	}
 	under := func(variable, fallback string) string {
 		// The XDG specification says to ignore a relative path.
 		if base := getenv(variable); filepath.IsAbs(base) {
@@ -37,3 +40,9 @@ func FindDirs(getenv func(string) string) (Dirs, error) {
 
 // Detectors is the folder of the user's screen detectors.
 func (d Dirs) Detectors() string { return filepath.Join(d.Config, "detectors") }
+
+// File is the path of config.yaml.
+func (d Dirs) File() string { return filepath.Join(d.Config, "config.yaml") }
+
+// HookReceipts is the folder of what is needed to undo `hooks install`.
+func (d Dirs) HookReceipts() string { return filepath.Join(d.State, "hooks") }

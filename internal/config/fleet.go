@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -61,11 +60,8 @@ func (f *Fleet) validate(dirs Dirs) error {
 			return Invalid(key, "expected a machine's name: %s", MachineNameRule)
 		}
 	}
-	for _, path := range []*string{&f.Credentials, &f.CA} {
-		// The daemon and a command have different working folders.
-		if *path = dirs.Expand(*path); *path != "" && !filepath.IsAbs(*path) {
-			*path = filepath.Join(dirs.Config, *path)
-		}
+	if err := cmp.Or(resolvePath(&f.Credentials, "fleet.credentials", dirs), resolvePath(&f.CA, "fleet.ca", dirs)); err != nil {
+		return err
 	}
 	switch {
 	case f.URL == "" && cmp.Or(f.Credentials, f.CA, f.Name) != "":

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -94,9 +95,16 @@ func Parse(dirs Dirs, data []byte, rules ...Rule) (Config, error) {
 	return config, nil
 }
 
+// noBreakSpace matches one that is in no comment and no quotes.
+var noBreakSpace = text.LazyRegexp(`(?m)^[^#"'\n]*\x{A0}`)
+
 func parseYAML(data []byte) (ast.Node, error) {
 	if line := text.TooDeepAt(data); line > 0 {
 		return nil, &Error{Line: line, Problem: "nested too deeply; check that it is the right file"}
+	}
+	// Text copied from a web page has these, and YAML takes them for letters.
+	if at := noBreakSpace().FindIndex(data); at != nil {
+		return nil, &Error{Line: 1 + bytes.Count(data[:at[0]], []byte("\n")), Problem: "a no-break space (U+00A0); type an ordinary space in its place"}
 	}
 	file, err := parser.ParseBytes(data, 0)
 	if err != nil {

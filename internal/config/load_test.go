@@ -40,7 +40,7 @@ func TestParseReadsEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 }
 
 func TestEmptyValuesKeepTheirDefaults(t *testing.T) {
-	for _, data := range []string{"", "# nothing\n", "---\n", "team:\nservice:\n  debug:\n"} {
+	for _, data := range []string{"", "# no\u00a0thing\n", "---\n", "team:\nservice:\n  debug:\n"} {
 		got, err := Parse(testDirs, []byte(data))
 		if err != nil || !reflect.DeepEqual(got, Default(testDirs)) {
 			t.Errorf("%q: got %+v, %v", data, got, err)
@@ -50,11 +50,14 @@ func TestEmptyValuesKeepTheirDefaults(t *testing.T) {
 
 func TestErrorsNameFileLineAndKey(t *testing.T) {
 	for data, want := range map[string]string{
-		"theme: agent\nsecurty: true":                  "config.yaml:2: securty: unknown key; the keys here are security, ",
-		"team:\n  grace: 25":                           "config.yaml:2: team.grace: expected a length of time",
-		"team:\n  grace: -5s":                          "config.yaml:2: team.grace: expected a length of time",
-		"security: maybe":                              "config.yaml:1: security: expected true or false",
-		"alerts:\n  - on: [error]\n    command: ls -l": "config.yaml:3: alerts[0].command: expected a list",
+		"theme: agent\nsecurty: true":                          "config.yaml:2: securty: unknown key; the keys here are security, ",
+		"team:\n  grace: 25":                                   "config.yaml:2: team.grace: expected a length of time",
+		"team:\n  grace: -5s":                                  "config.yaml:2: team.grace: expected a length of time",
+		"security: maybe":                                      "config.yaml:1: security: expected true or false",
+		"alerts:\n  - on: [error]\n    command: ls -l":         "config.yaml:3: alerts[0].command: expected a list",
+		"theme: agent\nallow:\n  commands: [make\u00a0deploy]": "config.yaml:3: a no-break space",
+		"fleet:\n  credentials: |\n    two\n    lines":         "config.yaml:2: fleet.credentials: expected a path",
+		"web: {tls_cert: a, tls_key: -----BEGIN it}":           "config.yaml:1: web.tls_key: expected a path",
 		"team: 3":                 "config.yaml:1: team: expected keys",
 		"theme: a\ntheme: b":      "config.yaml:2: not valid YAML",
 		"theme: [a":               "config.yaml:1: not valid YAML",
@@ -64,6 +67,13 @@ func TestErrorsNameFileLineAndKey(t *testing.T) {
 		if _, err := Parse(testDirs, []byte(data)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", data, err, want)
 		}
+	}
+}
+
+func TestASectionsOwnKeysWinOverAMerge(t *testing.T) {
+	got, err := Parse(testDirs, []byte("alerts:\n  - &first {after: 5s, min_turn: 1m, tmux: true}\n  - after: 9s\n    <<: *first\n"))
+	if err != nil || got.Alerts[1].After != 9*time.Second || got.Alerts[1].MinTurn != time.Minute {
+		t.Errorf("got %+v, %v", got.Alerts, err)
 	}
 }
 

@@ -10,17 +10,14 @@ type Retention struct {
 	UsageDays int `yaml:"usage_days"`
 }
 
-// mostDays keeps a number of days within what a date can hold.
-const mostDays = 36_600
-
 func (r Retention) validate() error {
 	switch {
-	case r.EventDays < 1 || r.EventDays > mostDays:
-		return Invalid("retention.event_days", "expected a number of days from 1 to %d", mostDays)
+	case r.EventDays < 1 || r.EventDays > MostDays:
+		return Invalid("retention.event_days", "expected a number of days from 1 to %d", MostDays)
 	case r.Events < 1:
 		return Invalid("retention.events", "expected 1 or more")
-	case r.UsageDays > mostDays:
-		return Invalid("retention.usage_days", "expected at most %d days, or 0 to keep usage for good", mostDays)
+	case r.UsageDays > MostDays:
+		return Invalid("retention.usage_days", "expected at most %d days, or 0 to keep usage for good", MostDays)
 	}
 	return nil
 }

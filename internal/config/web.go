@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"net"
 	"strconv"
 )
@@ -23,10 +24,10 @@ type Web struct {
 }
 
 func (w *Web) validate(dirs Dirs) error {
-	w.TLSCert, w.TLSKey = dirs.Expand(w.TLSCert), dirs.Expand(w.TLSKey)
+	w.Listen = WithHost(w.Listen, DefaultWebAddress)
 	_, port, err := net.SplitHostPort(w.Listen)
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return Invalid("web.listen", "expected HOST:PORT, such as %s", DefaultWebAddress)
+		return Invalid("web.listen", "expected a port, or HOST:PORT such as %s", DefaultWebAddress)
 	}
 	switch {
 	case w.TLSCert != "" && w.TLSKey == "":
@@ -34,5 +35,5 @@ func (w *Web) validate(dirs Dirs) error {
 	case w.TLSCert == "" && w.TLSKey != "":
 		return Invalid("web.tls_key", "needs its certificate; add web.tls_cert")
 	}
-	return nil
+	return cmp.Or(resolvePath(&w.TLSCert, "web.tls_cert", dirs), resolvePath(&w.TLSKey, "web.tls_key", dirs))
 }

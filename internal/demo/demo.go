@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
@@ -18,6 +17,7 @@ import (
 	"agentwatch/internal/daemon"
 	"agentwatch/internal/demo/player"
 	"agentwatch/internal/source/tmux"
+	"agentwatch/internal/text/shell"
 	"agentwatch/internal/watch"
 )
 
@@ -87,16 +87,7 @@ func (d *Demo) environment() []string {
 
 // Command is the start of a shell command that runs agentwatch on the demo.
 func (d *Demo) Command() string {
-	command := `env -i PATH="$PATH" TERM="$TERM" LANG="$LANG"`
-	for _, word := range append(d.environment(), d.self) {
-		if strings.ContainsFunc(word, func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/=_-.", r)
-		}) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		command += " " + word
-	}
-	return command
+	return `env -i PATH="$PATH" TERM="$TERM" LANG="$LANG" ` + shell.Join(append(d.environment(), d.self))
 }
 
 func (d *Demo) start(outer context.Context, version, build string) error {

@@ -2,18 +2,13 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"agentwatch/internal/config"
-	"agentwatch/internal/program"
-	"agentwatch/internal/source/screen"
-	"agentwatch/internal/text/shell"
 )
 
 func (x *exam) loadConfig() (config.Config, error) {
@@ -29,8 +24,7 @@ func (x *exam) examineConfig(context.Context) []Result {
 	if err != nil {
 		return []Result{problem(Failed, err.Error(), "correct that line; until then most commands stop with exit code 3")}
 	}
-	_, err = os.Stat(file)
-	if err != nil {
+	if _, err := os.Stat(file); err != nil {
 		return []Result{x.withoutConfig()}
 	}
 	results := []Result{fine("%s is valid", file)}
@@ -40,6 +34,24 @@ func (x *exam) examineConfig(context.Context) []Result {
 		results = append(results, Result{Status: Warning, Message: "other users can change it, and so have the daemon run their commands", Fix: chmod("600", file)})
 	case holdsAddress && openToOthers(file, 0o004):
 		results = append(results, Result{Status: Warning, Message: "other users can read the addresses of your alerts in it", Fix: chmod("600", file)})
+	}
+	return append(results, x.examineIdleSettings(settings)...)
+}
+
+// examineIdleSettings finds the valid settings that do nothing, and have no area of their own.
+func (x *exam) examineIdleSettings(settings config.Config) (results []Result) {
+	if settings.Budget != (config.Budget{}) {
+		results = append(results, x.needsDaemon("a budget is set")...)
+	}
+	if settings.Metrics.Listen != "" {
+		results = append(results, x.needsDaemon("metrics.listen is set")...)
+	}
+	detectors, _ := x.detectors()
+	for i, name := range settings.UnprovedKeys {
+		if detectors.Find(name) == nil {
+			results = append(results, Result{Status: Warning, Message: fmt.Sprintf("unproved_keys[%d] is no known program", i),
+				Fix: "give a name from the first column of 'agentwatch detectors list'"})
+		}
 	}
 	return results
 }
@@ -58,48 +70,4 @@ func (x *exam) withoutConfig() Result {
 		}
 	}
 	return fine("there is no %s, so the defaults apply", file)
-}
-
-// openToOthers reports whether everyone has a right to a file, and may enter each folder above it.
-func openToOthers(path string, right fs.FileMode) bool {
-	path, err := filepath.EvalSymlinks(path)
-	for ; err == nil; path, right = filepath.Dir(path), 0o001 {
-		var info fs.FileInfo
-		if info, err = os.Stat(path); err != nil || info.Mode().Perm()&right == 0 {
-			break
-		}
-		if path == filepath.Dir(path) {
-			return true
-		}
-	}
-	return false
-}
-
-func chmod(mode, path string) string { return "run: " + shell.Join([]string{"chmod", mode, path}) }
-
-func (x *exam) loadDetectors() (screen.Catalog, []error) {
-	if x.dirs.Home == "" {
-		return program.Detectors("")
-	}
-	return program.Detectors(x.dirs.Detectors())
-}
-
-func (x *exam) examineDetectors(context.Context) []Result {
-	detectors, problems := x.detectors()
-	own := 0
-	for _, info := range detectors.Infos() {
-		own += len(info.Files)
-	}
-	results := []Result{fine("%s are known", counted(len(detectors.Agents()), "agent"))}
-	if own > 0 {
-		results[0].Message += ", with " + counted(own, "file") + " of your own"
-	}
-	for _, err := range problems {
-		fix := "make it readable, or move it away"
-		if _, ok := errors.AsType[*screen.FileError](err); ok {
-			fix = "correct that line, or move the file away"
-		}
-		results = append(results, problem(Failed, "left out: "+err.Error(), fix))
-	}
-	return results
 }

@@ -15,6 +15,7 @@ import (
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text"
+	"agentwatch/internal/text/figure"
 	"agentwatch/internal/text/secret"
 	"agentwatch/internal/watch"
 )
@@ -201,9 +202,4 @@ func problem(status Status, message, usualFix string) Result {
 	return Result{Status: status, Message: message, Fix: usualFix}
 }
 
-func counted(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
-}
+var counted = figure.Counted

@@ -54,10 +54,3 @@ func examineFolder(dir, variable string) (results []Result) {
 	}
 	return results
 }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func size(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20)) }

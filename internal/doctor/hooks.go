@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 
 	"agentwatch/internal/act/install"
@@ -10,7 +9,7 @@ import (
 )
 
 func (x *exam) examineHooks(ctx context.Context) []Result {
-	installer := install.Installer{Places: x.places(), Binary: x.Binary, Receipts: filepath.Join(x.dirs.State, "hooks"), DryRun: true}
+	installer := install.Installer{Places: x.places(), Binary: x.Binary, Receipts: x.dirs.HookReceipts(), DryRun: true}
 	var results []Result
 	var without []string
 	for _, dialect := range program.Hooks {

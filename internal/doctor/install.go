@@ -36,9 +36,3 @@ func (x *exam) onPath(command string) string {
 	}
 	return ""
 }
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}

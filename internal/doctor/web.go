@@ -52,10 +52,3 @@ func (x *exam) examineCertificate(web config.Web) (results []Result) {
 	}
 	return append(results, examineKeyFile(web.TLSKey)...)
 }
-
-func examineKeyFile(path string) []Result {
-	if openToOthers(path, 0o004) {
-		return []Result{{Status: Warning, Message: "other users can read the key in " + path, Fix: chmod("600", path)}}
-	}
-	return nil
-}

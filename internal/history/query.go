@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agentwatch/internal/config"
 )
 
 // DefaultDays is the length of a report's period unless it is given.
 const DefaultDays = 7
-
-const mostDays = 36_600
 
 // Query is a request for a report, as its user wrote it.
 type Query struct {
@@ -62,8 +62,8 @@ func (q Query) period(now time.Time) (period Period, err error) {
 			return period, fmt.Errorf("--timezone %q is not a known time zone; use a name such as UTC or Europe/Paris", q.Timezone)
 		}
 	}
-	if q.Days < 1 || q.Days > mostDays {
-		return period, fmt.Errorf("--days %d is out of range; give a number from 1 to %d", q.Days, mostDays)
+	if q.Days < 1 || q.Days > config.MostDays {
+		return period, fmt.Errorf("--days %d is out of range; give a number from 1 to %d", q.Days, config.MostDays)
 	}
 	if q.DaysGiven && q.Since != "" && q.Until != "" {
 		return period, errors.New("--since and --until already fix the period; leave out --days")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -130,7 +129,7 @@ func (e *env) installer(args []string, o hooksOptions) (install.Installer, []*ho
 	}
 	installer := install.Installer{
 		Places: transcript.Places{Home: dirs.Home, Getenv: e.getenv},
-		Binary: binary, Receipts: filepath.Join(dirs.State, "hooks"), DryRun: o.dryRun,
+		Binary: binary, Receipts: dirs.HookReceipts(), DryRun: o.dryRun,
 	}
 	if len(args) == 0 {
 		return installer, slices.Clone(program.Hooks), nil
