@@ -63,7 +63,10 @@ func allowed(file, imported string) bool {
 	layer, _, _ := strings.Cut(file, "/")
 	if ours, isOurs := strings.CutPrefix(imported, "agentwatch/internal/"); isOurs {
 		target, _, _ := strings.Cut(ours, "/")
-		if strings.HasPrefix(file, "ui/tui/") {
+		if target == "pause" {
+			return layer != "judge" && !slices.Contains(base, layer)
+		}
+		if strings.HasPrefix(file, "ui/tui/") || strings.HasPrefix(file, "ui/web/") {
 			return target == "api" || slices.Contains(base, target)
 		}
 		return target == layer || slices.Contains(mayImport[layer], target)

@@ -12,7 +12,6 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/history"
-	"agentwatch/internal/text"
 	"agentwatch/internal/text/secret"
 	"agentwatch/internal/watch"
 )
@@ -152,7 +151,7 @@ func writeError(w http.ResponseWriter, err error) {
 	_ = writeJSON(w, status, shown(err)) // a string always encodes
 }
 
-func shown(err error) Error { return Error{Message: secret.Mask(text.OneLine(err.Error()))} }
+func shown(err error) Error { return Error{Message: secret.Line(err.Error())} }
 
 func writeJSON[T any](w http.ResponseWriter, status int, value T) error {
 	data, err := json.Marshal(value)

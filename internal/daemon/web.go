@@ -7,6 +7,7 @@ import (
 
 	"agentwatch/internal/api"
 	"agentwatch/internal/config"
+	"agentwatch/internal/pause"
 )
 
 // WebServer serves the dashboard for browsers until the context ends.
@@ -47,10 +48,8 @@ func (d *daemon) serveWeb(ctx context.Context, settings config.Web) {
 		if d.webFault.Swap(&err) == nil {
 			d.log.Error("web", "error", err)
 		}
-		select {
-		case <-ctx.Done():
+		if !pause.For(ctx, retryWebAfter) {
 			return
-		case <-time.After(retryWebAfter):
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"agentwatch/internal/config"
 	"agentwatch/internal/daemon"
 	"agentwatch/internal/demo/player"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/source/tmux"
 	"agentwatch/internal/text/shell"
 	"agentwatch/internal/watch"
@@ -128,10 +129,8 @@ func (d *Demo) start(outer context.Context, version, build string) error {
 
 func await(ctx context.Context, holds func() bool) error {
 	for !holds() {
-		select {
-		case <-ctx.Done():
+		if !pause.For(ctx, pollEvery) {
 			return context.Cause(ctx)
-		case <-time.After(pollEvery):
 		}
 	}
 	return nil

@@ -14,7 +14,6 @@ import (
 	"agentwatch/internal/config"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/transcript"
-	"agentwatch/internal/text"
 	"agentwatch/internal/text/figure"
 	"agentwatch/internal/text/secret"
 	"agentwatch/internal/watch"
@@ -183,7 +182,7 @@ func guarded[T any](ctx context.Context, work func() T) (result T, err error) {
 
 // shown makes untrusted text fit to be shown on one line.
 func (x *exam) shown(s string) string {
-	s = secret.Mask(text.OneLine(s))
+	s = secret.Line(s)
 	if home := strings.TrimRight(x.dirs.Home, "/"); home != "" {
 		s = strings.ReplaceAll(" "+s, " "+home+"/", " ~/")[1:]
 	}

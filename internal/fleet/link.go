@@ -15,6 +15,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"agentwatch/internal/pause"
 )
 
 // Link is a connection to the hub, which is made again whenever it breaks.
@@ -202,14 +204,14 @@ func (l *Link) Keep(ctx context.Context, work func(context.Context) error, faile
 		if err := l.Session(ctx, work); err != nil && ctx.Err() == nil {
 			failed(err)
 		}
-		Pause(ctx, retryEvery/4+rand.N(retryEvery/2)) // a fleet does not come back all in one moment
+		pause.For(ctx, retryEvery/4+rand.N(retryEvery/2)) // a fleet does not come back all in one moment
 	}
 }
 
 // Stay hands a link to use until the context ends, however long the hub is away, and tells failed why it is. use must
 // return once the context ends or the link is closed.
 func Stay(ctx context.Context, m Membership, use func(*Link), failed func(error)) {
-	for ; ctx.Err() == nil; Pause(ctx, retryEvery) {
+	for ; ctx.Err() == nil; pause.For(ctx, retryEvery) {
 		link, err := Dial(ctx, m)
 		if err == nil {
 			use(link)
@@ -217,13 +219,5 @@ func Stay(ctx context.Context, m Membership, use func(*Link), failed func(error)
 		} else if ctx.Err() == nil {
 			failed(err)
 		}
-	}
-}
-
-// Pause waits for a time, or until the context ends.
-func Pause(ctx context.Context, length time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(length):
 	}
 }

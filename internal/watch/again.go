@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/source/tmux"
 )
 
@@ -45,10 +46,8 @@ func (w *Watcher) lookAgain(ctx context.Context, subjects []*subject, firstLook 
 	if len(unsure) == 0 {
 		return
 	}
-	select {
-	case <-ctx.Done():
+	if !pause.For(ctx, secondLookAfter-time.Since(firstLook)) {
 		return
-	case <-time.After(secondLookAfter - time.Since(firstLook)):
 	}
 	var sockets []string
 	wanted := map[int]bool{}

@@ -26,7 +26,7 @@ func isWatched(pane *tmux.Pane, now time.Time) bool {
 func (s *subject) conclude(evidence []agent.Evidence, host string, now time.Time) *Sighting {
 	verdict := state.Resolve(evidence)
 	a := agent.Agent{
-		Host: host, Program: s.program(), Version: shown(s.report.Version), Dir: secret.Mask(s.dir()),
+		Host: host, Program: s.program(), Version: secret.Line(s.report.Version), Dir: secret.Mask(s.dir()),
 		State: verdict.State, Detail: verdict.Detail, Confidence: verdict.Confidence, Screen: agent.ScreenUnknown,
 		Watched: isWatched(s.pane, now), OnScreen: s.pane != nil && s.pane.Watched,
 	}
@@ -84,11 +84,11 @@ func (s *subject) addTranscript(a *agent.Agent, clocks *state.Clocks) {
 	id := s.report.SessionID
 	if t := s.turn; t != nil {
 		id, a.Transcript = cmp.Or(t.Session.ID, id), new(s.binding.Log.Path)
-		a.Version, a.Activity = cmp.Or(a.Version, shown(t.Session.Version)), activity(t, a.State)
+		a.Version, a.Activity = cmp.Or(a.Version, secret.Line(t.Session.Version)), activity(t, a.State)
 		clocks.Prompted, clocks.LastLogged, clocks.CallPending = t.Prompt.Time, t.Logged, len(t.Pending) > 0
 	}
 	if id != "" {
-		a.SessionID = new(shown(id))
+		a.SessionID = new(secret.Line(id))
 	}
 }
 
@@ -97,7 +97,7 @@ func activity(t *history.Turn, now agent.State) agent.Activity {
 	// A call that was cut off may never get a result.
 	if n := len(t.Pending); n > 0 && now != agent.Idle && now != agent.Error {
 		step := t.Pending[n-1]
-		found.Step = strings.TrimSuffix(shown(step.Tool)+": "+firstLine(step.Subject()), ": ")
+		found.Step = strings.TrimSuffix(secret.Line(step.Tool)+": "+firstLine(step.Subject()), ": ")
 	}
 	return found
 }
@@ -123,7 +123,7 @@ func (s *subject) sessionName() string {
 
 // addName prefers the name that the agent or its user gave the conversation.
 func (s *subject) addName(a *agent.Agent) {
-	a.Project, a.Branch = shown(s.project), shown(s.branch)
-	a.Name = cmp.Or(shown(s.sessionName()), a.Place(), a.ID)
+	a.Project, a.Branch = secret.Line(s.project), secret.Line(s.branch)
+	a.Name = cmp.Or(secret.Line(s.sessionName()), a.Place(), a.ID)
 	a.Aliases = append([]string{a.Place(), s.report.Alias}, a.Aliases...)
 }

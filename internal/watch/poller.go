@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"agentwatch/internal/pause"
 	"agentwatch/internal/source/tmux"
 )
 
@@ -97,10 +98,8 @@ func lastCaptured(before map[int]tmux.Pane, panes []tmux.Pane) map[int]tmux.Pane
 }
 
 func (p *poller) wait(ctx context.Context, asked time.Time, dead bool) bool {
-	select {
-	case <-ctx.Done():
+	if !pause.For(ctx, leastGap) {
 		return false
-	case <-time.After(leastGap):
 	}
 	p.lock.Lock()
 	tick := idleTick

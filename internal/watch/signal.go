@@ -7,19 +7,20 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/source/proc"
 	"agentwatch/internal/source/screen"
+	"agentwatch/internal/text/secret"
 )
 
 // hear gives a signal to its agent and judges that at once. It returns nil if the agent is not known for sure.
 func (l *loop) hear(signal agent.Signal) *Sighting {
 	t, sure := l.sender(signal)
 	if t == nil {
-		l.debug.log.Debug("a hook fits no agent", "program", shown(signal.Program), "kind", shown(string(signal.Kind)))
+		l.debug.log.Debug("a hook fits no agent", "program", secret.Line(signal.Program), "kind", secret.Line(string(signal.Kind)))
 		return nil
 	}
 	if sure && signal.Subagent == "" && signal.Transcript != "" && signal.Transcript != t.told {
 		t.told, t.unbound = signal.Transcript, true
 	}
-	t.tracker.Hear(signal.Kind, shown(signal.Detail), signal.Time)
+	t.tracker.Hear(signal.Kind, secret.Line(signal.Detail), signal.Time)
 	t.hearCall(signal)
 	l.judge(t)
 	t.hurry = t.hurry || signal.Kind == agent.SignalAsk || signal.Kind == agent.SignalStop || signal.Kind == agent.SignalFailure

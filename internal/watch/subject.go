@@ -170,7 +170,7 @@ func (s *subject) evidence(now time.Time) []agent.Evidence {
 		all = append(all, s.transcriptEvidence(now))
 	}
 	for i := range all {
-		all[i].Detail, all[i].Note = shown(all[i].Detail), shown(all[i].Note)
+		all[i].Detail, all[i].Note = secret.Line(all[i].Detail), secret.Line(all[i].Note)
 	}
 	return all
 }

@@ -17,7 +17,6 @@ import (
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/session"
 	"agentwatch/internal/source/tmux"
-	"agentwatch/internal/text"
 	"agentwatch/internal/text/secret"
 )
 
@@ -111,14 +110,11 @@ func (l *Look) Of(a *agent.Agent) *Sighting {
 
 // AddProblem reports a source that could not be read, once.
 func (l *Look) AddProblem(source string, err error) {
-	problem := agent.Problem{Source: source, Message: shown(err.Error())}
+	problem := agent.Problem{Source: source, Message: secret.Line(err.Error())}
 	if !slices.Contains(l.Problems, problem) {
 		l.Problems = append(l.Problems, problem)
 	}
 }
-
-// shown makes untrusted text fit to be shown on one line.
-func shown(s string) string { return secret.Mask(text.OneLine(s)) }
 
 // Look observes every agent once. Only the process list is indispensable; any other source that fails is a problem in
 // the result.
@@ -159,7 +155,7 @@ func (w *Watcher) observeAll(ctx context.Context, look *Look) ([]*subject, error
 
 func hostname() string {
 	host, _ := os.Hostname() // an agent is no less there without it
-	return shown(host)
+	return secret.Line(host)
 }
 
 func (l *Look) add(s *subject, sighting *Sighting) {

@@ -16,6 +16,7 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 
+	"agentwatch/internal/pause"
 	"agentwatch/internal/text/jsonedit"
 )
 
@@ -64,10 +65,8 @@ func readSettled(ctx context.Context, path string) (file, error) {
 		if _, torn := jsonedit.Parse(f.data); torn == nil || !writtenWithin(f.path, justNow) {
 			return f, nil
 		}
-		select {
-		case <-ctx.Done():
+		if !pause.For(ctx, retryEvery) {
 			return f, context.Cause(ctx)
-		case <-time.After(pause):
 		}
 	}
 }

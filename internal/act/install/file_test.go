@@ -165,7 +165,7 @@ func TestAnInstallThatWaitsForItsTurnCanBeStopped(t *testing.T) {
 	h.must(err)
 	defer unlock()
 	ctx, cancel := context.WithCancel(t.Context())
-	time.AfterFunc(3*pause, cancel)
+	time.AfterFunc(3*retryEvery, cancel)
 	if _, err := h.Install(ctx, h.dialect, Parts{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

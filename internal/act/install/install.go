@@ -76,8 +76,8 @@ func (in Installer) Status(ctx context.Context, dialect *hook.Dialect) (Status, 
 
 const (
 	// patience is how long a change waits for its turn and tries again, with a pause between two tries.
-	patience = 10 * time.Second
-	pause    = 20 * time.Millisecond
+	patience   = 10 * time.Second
+	retryEvery = 20 * time.Millisecond
 )
 
 // errOvertaken says that another program wrote the file after we had read it.
@@ -152,7 +152,7 @@ func (in Installer) apply(ctx context.Context, dialect *hook.Dialect, edit func(
 			return last, wrote, err
 		}
 		wrote = wrote || err == nil
-		time.Sleep(pause)
+		time.Sleep(retryEvery)
 	}
 }
 

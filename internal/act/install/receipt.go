@@ -96,7 +96,7 @@ func lockReceipts(ctx context.Context, folder string) (unlock func(), err error)
 		if ctx.Err() != nil {
 			return nil, errors.Join(context.Cause(ctx), held.Close())
 		}
-		time.Sleep(pause)
+		time.Sleep(retryEvery)
 	}
 	return func() { _ = held.Close() }, nil
 }

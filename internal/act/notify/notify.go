@@ -41,5 +41,5 @@ func Send(ctx context.Context, to Destination, alert agent.Alert, timeout time.D
 // quote makes what a program or a server said fit for a log.
 func quote(said string) string {
 	const widest = 200
-	return text.Fit(secret.Mask(text.OneLine(said)), widest)
+	return text.Fit(secret.Line(said), widest)
 }

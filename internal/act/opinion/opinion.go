@@ -189,6 +189,6 @@ func cleanLast(texts []string, count, width int) []string {
 
 // clean masks twice: some rules need the line breaks, and dropping a control character can join a secret's halves.
 func clean(s string, width int) string {
-	s = text.Fit(secret.Mask(text.OneLine(secret.Mask(s))), width)
+	s = text.Fit(secret.Line(s), width)
 	return strings.ToValidUTF8(s[:min(len(s), 4*width)], "") // characters of no width fit any width
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/tmux"
 )
@@ -116,13 +117,8 @@ func lasts(err error) lasting {
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {
-	if duration <= 0 {
-		return nil
-	}
-	select {
-	case <-ctx.Done():
+	if duration > 0 && !pause.For(ctx, duration) {
 		return errInterrupted
-	case <-time.After(duration):
-		return nil
 	}
+	return nil
 }

@@ -168,7 +168,7 @@ func (a *attempt) end(err error) agent.Delivery {
 	case err != nil:
 		d.Dialog = a.Observer.Shown(a.last.frame)
 	}
-	d.Reason = secret.Mask(text.OneLine(d.Reason))
+	d.Reason = secret.Line(d.Reason)
 	return d
 }
 

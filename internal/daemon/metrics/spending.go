@@ -88,7 +88,7 @@ func (l *ledger) addGrowth(spent Spending) {
 	largestFirst := func(a, b history.Key) int { return cmp.Compare(spent[b].Usage.Total(), spent[a].Usage.Total()) }
 	for _, key := range slices.SortedFunc(maps.Keys(spent), largestFirst) {
 		sum, before := spent[key], l.last[key]
-		model := l.models.of(text.Fit(secret.Mask(text.OneLine(key.Model)), mostModelWidth))
+		model := l.models.of(text.Fit(secret.Line(key.Model), mostModelWidth))
 		grown := sum.Usage.Max(before.Usage).Minus(before.Usage)
 		for kind, count := range map[string]int64{"input": grown.Input, "output": grown.Output, "cache_read": grown.CacheRead, "cache_write": grown.CacheWrite} {
 			l.tokens.add(float64(count), key.Program, model, kind)

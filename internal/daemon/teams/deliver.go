@@ -9,6 +9,7 @@ import (
 	"agentwatch/internal/act/queue"
 	"agentwatch/internal/agent"
 	"agentwatch/internal/history"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/session"
 	"agentwatch/internal/source/transcript"
@@ -62,10 +63,8 @@ func awaitPrompt(ctx context.Context, log transcript.Log, text string, after tim
 		if strings.Contains(turn.Prompt.Text, text) && !turn.Prompt.Time.Before(after.Truncate(time.Millisecond)) {
 			return true
 		}
-		select {
-		case <-ctx.Done():
+		if !pause.For(ctx, proofEvery) {
 			return false
-		case <-time.After(proofEvery):
 		}
 	}
 	return false

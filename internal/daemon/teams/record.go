@@ -12,6 +12,7 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/team"
 	"agentwatch/internal/store"
+	"agentwatch/internal/text/secret"
 )
 
 const (
@@ -31,9 +32,9 @@ func withStore(ctx context.Context, dir string, use func(*store.Store) error) er
 }
 
 // project is the team's folder as it is stored.
-func (s *surveyed) project() string { return team.Shown(s.Roster.Project) }
+func (s *surveyed) project() string { return secret.Line(s.Roster.Project) }
 
-func (s *surveyed) key() string { return s.project() + "\n" + team.Shown(s.Lead.Name) }
+func (s *surveyed) key() string { return s.project() + "\n" + secret.Line(s.Lead.Name) }
 
 // record is a team's memory, and how much of it the store has.
 type record struct {

@@ -11,6 +11,7 @@ import (
 	"agentwatch/internal/judge/team"
 	"agentwatch/internal/source/harness"
 	"agentwatch/internal/source/proc"
+	"agentwatch/internal/text/secret"
 	"agentwatch/internal/watch"
 )
 
@@ -104,6 +105,6 @@ func (s Surveyor) fill(lineup team.Lineup, look *watch.Look, times config.Team, 
 
 func (s *surveyed) describe(troubles []string, now time.Time) agent.Team {
 	shown := s.Describe(troubles, now)
-	shown.Roster = team.Shown(projectOf(s.Roster).RosterPath())
+	shown.Roster = secret.Line(projectOf(s.Roster).RosterPath())
 	return shown
 }

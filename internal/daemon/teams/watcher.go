@@ -12,6 +12,7 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/config"
 	"agentwatch/internal/judge/team"
+	"agentwatch/internal/text/secret"
 	"agentwatch/internal/watch"
 )
 
@@ -120,7 +121,7 @@ func (w *Watcher) turn(ctx context.Context, t *surveyed, f *followed) {
 	}
 	f.record.keep(context.WithoutCancel(ctx), w.Dirs.State, t, step, time.Now())
 	for _, verdict := range step.Verdicts {
-		w.Log.Info("team verdict", "project", t.project(), "lead", team.Shown(t.Lead.Name), "verdict", verdict)
+		w.Log.Info("team verdict", "project", t.project(), "lead", secret.Line(t.Lead.Name), "verdict", verdict)
 	}
 	w.lock.Lock()
 	defer w.lock.Unlock()

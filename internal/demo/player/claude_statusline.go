@@ -8,6 +8,7 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
 	"agentwatch/internal/config"
+	"agentwatch/internal/pause"
 )
 
 const claudeWindow = 200_000
@@ -20,16 +21,14 @@ func reportStatusLine(ctx context.Context, home, sessionID string) {
 	}
 	client := api.NewClient(dirs.State)
 	// The daemon starts after the agents, so the first reports come close together.
-	for pause := 100 * time.Millisecond; ; pause = min(pause*5/4, 15*time.Second) {
+	for wait := 100 * time.Millisecond; ; wait = min(wait*5/4, 15*time.Second) {
 		now := time.Now()
 		_, _ = client.Signal(ctx, agent.Signal{
 			Program: "claude", Kind: agent.SignalStatusLine, Time: now, Ancestors: []int{os.Getpid()}, SessionID: sessionID,
 			Window: claudeWindow, Quotas: []agent.Quota{quotaAt(now, 5*time.Hour), quotaAt(now, 7*24*time.Hour)},
 		})
-		select {
-		case <-ctx.Done():
+		if !pause.For(ctx, wait) {
 			return
-		case <-time.After(pause):
 		}
 	}
 }

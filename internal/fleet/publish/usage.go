@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentwatch/internal/fleet"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/store"
 	"agentwatch/internal/text/secret"
 )
@@ -27,7 +28,7 @@ func (p *Publisher) publishUsage(ctx context.Context, link *fleet.Link) error {
 	}
 	defer hours.close()
 	var mark store.UsageMark
-	for published := ""; ctx.Err() == nil; fleet.Pause(ctx, checkUsageEvery) {
+	for published := ""; ctx.Err() == nil; pause.For(ctx, checkUsageEvery) {
 		stamp := store.Stamp(p.machine.Dirs.State)
 		if hours.takeOverwritten() {
 			mark = store.UsageMark{}

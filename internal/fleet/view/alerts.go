@@ -8,6 +8,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/fleet"
+	"agentwatch/internal/pause"
 )
 
 const (
@@ -25,7 +26,7 @@ func (v *View) FeedAlerts(ctx context.Context, observe func(agent.Snapshot, []ag
 	go v.followNotable(ctx, notable)
 	feed := alertFeed{agents: map[string]agent.Agent{}, fresh: map[string]bool{}, hubHeard: time.Now()}
 	defer func() { observe(agent.Snapshot{}, feed.agentEvents(nil, time.Now())) }()
-	for ; ctx.Err() == nil; fleet.Pause(ctx, alertGap) {
+	for ; ctx.Err() == nil; pause.For(ctx, alertGap) {
 		changed := v.Changed()
 		v.lock.Lock()
 		heardSince, fault := v.heardSince, v.fault
@@ -46,7 +47,7 @@ func (v *View) FeedAlerts(ctx context.Context, observe func(agent.Snapshot, []ag
 
 // followNotable passes on the new events that no list shows.
 func (v *View) followNotable(ctx context.Context, notable chan<- agent.Event) {
-	for ; ctx.Err() == nil; fleet.Pause(ctx, time.Second/2) {
+	for ; ctx.Err() == nil; pause.For(ctx, time.Second/2) {
 		last, err := v.LastSeq(ctx)
 		if err != nil {
 			continue

@@ -9,6 +9,7 @@ import (
 	"agentwatch/internal/api"
 	"agentwatch/internal/config"
 	"agentwatch/internal/fleet"
+	"agentwatch/internal/pause"
 )
 
 // eventReader turns the stream's messages into events. They keep the order in which the hub took them.
@@ -73,7 +74,7 @@ func (v *View) readEvents(ctx context.Context, reading fleet.Reading, reader *ev
 // Follow is Events that goes on with new ones, through every outage, of which it tells interrupted once.
 func (v *View) Follow(ctx context.Context, after int64, visit func(agent.Event) bool, interrupted func(error)) error {
 	reader := v.newEventReader()
-	for told := false; ; fleet.Pause(ctx, time.Second/2) {
+	for told := false; ; pause.For(ctx, time.Second/2) {
 		last, err := v.LastSeq(ctx)
 		if err == nil && after > last {
 			return api.Failure(http.StatusConflict, "the hub has no event %d, as its latest is %d; resume from that or an earlier one", after, last)

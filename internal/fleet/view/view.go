@@ -10,6 +10,7 @@ import (
 
 	"agentwatch/internal/api"
 	"agentwatch/internal/fleet"
+	"agentwatch/internal/pause"
 )
 
 // View is the fleet as the hub last told of it. It is safe for concurrent use.
@@ -120,7 +121,7 @@ func (v *View) follow(ctx context.Context, link *fleet.Link) error {
 
 // Age tells those who wait when a machine has grown stale, which no message does.
 func (v *View) Age(ctx context.Context) {
-	for wasStale := 0; ctx.Err() == nil; fleet.Pause(ctx, time.Second/2) {
+	for wasStale := 0; ctx.Err() == nil; pause.For(ctx, time.Second/2) {
 		stale := 0
 		v.lock.Lock()
 		for _, h := range v.hosts {

@@ -66,7 +66,7 @@ func label(a *agent.Agent) string {
 	return fmt.Sprintf("%s (%s, %s)", fit(a.FullName(), nameWidth), a.Program, fit(place, nameWidth))
 }
 
-func fit(line string, width int) string { return text.Fit(secret.Mask(text.OneLine(line)), width) }
+func fit(line string, width int) string { return text.Fit(secret.Line(line), width) }
 
 func compose(alert agent.Alert, title string, lines []string) agent.Alert {
 	for i := range lines {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/text/secret"
 )
 
 const (
@@ -136,7 +137,7 @@ func Conclude(memory Memory, notice *Notice, delivery agent.Delivery, now time.T
 }
 
 func (s *Step) say(format string, args ...any) {
-	s.Verdicts = append(s.Verdicts, Shown(fmt.Sprintf(format, args...)))
+	s.Verdicts = append(s.Verdicts, secret.Line(fmt.Sprintf(format, args...)))
 }
 
 func (s *Step) alert(notice *Notice, why string, now time.Time) {

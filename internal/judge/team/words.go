@@ -108,7 +108,7 @@ func span(d time.Duration) string {
 // Describe shows the team to a person, with its own problems and those given.
 func (t *Team) Describe(problems []string, now time.Time) agent.Team {
 	shown := agent.Team{
-		Project: Shown(t.Roster.Project), Members: []agent.Member{}, Watching: len(t.Members), Paused: t.PausedBy != "",
+		Project: secret.Line(t.Roster.Project), Members: []agent.Member{}, Watching: len(t.Members), Paused: t.PausedBy != "",
 		IdleThresholdSeconds: t.Rules.IdleThreshold.Seconds(), Problems: []string{}, Verdicts: []agent.TeamVerdict{},
 	}
 	if t.Lead.Agent != nil {
@@ -122,16 +122,13 @@ func (t *Team) Describe(problems []string, now time.Time) agent.Team {
 	}
 	for _, problem := range slices.Concat(t.Problems, []string{t.outOfReach(now)}, problems) {
 		if problem != "" {
-			shown.Problems = append(shown.Problems, Shown(problem))
+			shown.Problems = append(shown.Problems, secret.Line(problem))
 		}
 	}
 	summary := []string{fmt.Sprintf("watching %d, %d waiting", shown.Watching, shown.Waiting)}
 	if shown.Paused {
-		summary = append(summary, "paused by "+Shown(t.PausedBy))
+		summary = append(summary, "paused by "+secret.Line(t.PausedBy))
 	}
 	shown.Summary = strings.Join(append(summary, shown.Problems...), "; ")
 	return shown
 }
-
-// Shown makes untrusted text fit to be shown or stored, on one line.
-func Shown(s string) string { return secret.Mask(text.OneLine(s)) }

@@ -61,7 +61,7 @@ func (e *env) capture(ctx context.Context, query string, options captureOptions)
 	}
 	fixture := corpus.Fixture{Capture: secret.MaskScreen(pane.Capture)}
 	s := screen.Parse(fixture.Capture)
-	s.Title, s.Command = secret.Mask(text.OneLine(pane.Title)), text.OneLine(pane.Command)
+	s.Title, s.Command = secret.Line(pane.Title), text.OneLine(pane.Command)
 	detectors, _ := e.detectors() // sight has remarked on them
 	reading := detectors.ReadAs(cmp.Or(options.program, found.Agent.Program), s)
 	reading.Version = cmp.Or(found.Agent.Version, reading.Version)

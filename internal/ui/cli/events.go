@@ -14,6 +14,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/store"
 )
 
@@ -156,7 +157,7 @@ func (f *eventFeed) printNew(ctx context.Context, daemonRuns bool) error {
 			f.remark("%v; waiting to go on after event %d", err, f.after)
 			told = true
 		}
-		pause(ctx, reconnectEvery)
+		pause.For(ctx, reconnectEvery)
 	}
 	return nil
 }
@@ -169,7 +170,7 @@ func (f *eventFeed) watchUntilDaemon(ctx context.Context) error {
 			if _, err := patiently(ctx, f.client.Status); err == nil {
 				stop()
 			}
-			pause(ctx, reconnectEvery)
+			pause.For(ctx, reconnectEvery)
 		}
 	}()
 	return f.monitor(ctx, func(_ agent.Snapshot, events []agent.Event) {
@@ -177,13 +178,6 @@ func (f *eventFeed) watchUntilDaemon(ctx context.Context) error {
 			f.print(event)
 		}
 	})
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }
 
 // eventLine is an event as JSON. One that no daemon has numbered has a null seq.

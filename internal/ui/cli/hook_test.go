@@ -18,6 +18,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/source/hook"
 )
 
@@ -193,10 +194,7 @@ var deaths = map[string]func(context.Context){
 func raising(signal syscall.Signal) func(context.Context) {
 	return func(ctx context.Context) {
 		_ = syscall.Kill(os.Getpid(), signal)
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Minute):
-		}
+		pause.For(ctx, time.Minute)
 	}
 }
 

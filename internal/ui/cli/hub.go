@@ -12,6 +12,7 @@ import (
 
 	"agentwatch/internal/daemon"
 	"agentwatch/internal/fleet/hub"
+	"agentwatch/internal/pause"
 )
 
 func newHubCommand(e *env) *cobra.Command {
@@ -79,7 +80,7 @@ func newHubInviteCommand(e *env) *cobra.Command {
 			invite, err := folder.Invite(args[0], addresses, life)
 			// A script may have only just started the hub.
 			for deadline := time.Now().Add(startGrace); errors.Is(err, hub.ErrNoHub) && time.Now().Before(deadline); {
-				pause(ctx, startGrace/20)
+				pause.For(ctx, startGrace/20)
 				invite, err = folder.Invite(args[0], addresses, life)
 			}
 			if err != nil {

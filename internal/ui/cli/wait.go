@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/text"
 )
 
@@ -117,7 +118,7 @@ func (e *env) wait(ctx context.Context, query string, o waitOptions) error {
 const startGrace = 2 * time.Second
 
 func (e *env) findStartingAgent(ctx context.Context, query string) (agent.Agent, error) {
-	for deadline := e.now().Add(startGrace); ; pause(ctx, startGrace/8) {
+	for deadline := e.now().Add(startGrace); ; pause.For(ctx, startGrace/8) {
 		found, err := e.findAgent(ctx, query)
 		missing := errors.Is(err, agent.ErrNoSuchAgent) || err == nil && !found.Agent.IsAgent()
 		if !missing || e.now().After(deadline) {

@@ -10,6 +10,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
+	"agentwatch/internal/pause"
 )
 
 const (
@@ -95,10 +96,7 @@ func (s *server) await(outer context.Context, last agent.Agent, patience time.Du
 		if err := s.link.use(func(client *api.Client) error { return client.Watch(ctx, visit) }); ctx.Err() == nil {
 			failed = err
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(rewatchAfter):
-		}
+		pause.For(ctx, rewatchAfter)
 	}
 	if outcome != "" {
 		return last, outcome, nil

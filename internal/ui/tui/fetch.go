@@ -9,6 +9,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
+	"agentwatch/internal/pause"
 )
 
 const (
@@ -55,7 +56,7 @@ func (f *fetched[T]) want(m *model, subject, stamp string, rest time.Duration, a
 	ctx, stop := context.WithCancel(m.linked)
 	f.stamp, f.stop = stamp, stop
 	go func() {
-		if !sleep(ctx, settleTime) {
+		if !pause.For(ctx, settleTime) {
 			return
 		}
 		began := time.Now()
@@ -66,7 +67,7 @@ func (f *fetched[T]) want(m *model, subject, stamp string, rest time.Duration, a
 		if mayPass {
 			rest = max(rest, restAfterFailure)
 		}
-		sleep(ctx, rest)
+		pause.For(ctx, rest)
 		m.post(ctx, func() {
 			if f.retry(); !mayPass {
 				f.stamp = stamp

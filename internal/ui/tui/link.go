@@ -7,6 +7,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
+	"agentwatch/internal/pause"
 )
 
 const (
@@ -45,7 +46,7 @@ func (m *model) keepLinked(link Link) {
 			if cause := err; !errors.Is(cause, errDaemonStarted) {
 				m.post(m.ctx, func() { m.lose(cause) })
 			}
-			if !sleep(m.ctx, retryEvery-time.Since(began)) {
+			if !pause.For(m.ctx, retryEvery-time.Since(began)) {
 				return
 			}
 			began = time.Now()
@@ -61,7 +62,7 @@ func (m *model) followList(link Link) error {
 	defer end(nil)
 	if link.DaemonRuns != nil {
 		go func() {
-			for sleep(ctx, lookForDaemonEvery) {
+			for pause.For(ctx, lookForDaemonEvery) {
 				if link.DaemonRuns(ctx) {
 					end(errDaemonStarted)
 				}
@@ -117,7 +118,7 @@ func (m *model) followEvents(ctx context.Context, live Live) {
 	}()
 	for event := range arrived {
 		batch := []agent.Event{event}
-		for sleep(ctx, settleTime); len(arrived) > 0; { // a burst is one frame
+		for pause.For(ctx, settleTime); len(arrived) > 0; { // a burst is one frame
 			batch = append(batch, <-arrived)
 		}
 		m.post(ctx, func() {
@@ -125,15 +126,4 @@ func (m *model) followEvents(ctx context.Context, live Live) {
 			m.recent = m.recent[max(len(m.recent)-mostRecentEvents, 0):]
 		})
 	}
-}
-
-// sleep reports whether the context has lasted.
-func sleep(ctx context.Context, length time.Duration) bool {
-	timer := time.NewTimer(length)
-	defer timer.Stop()
-	select {
-	case <-ctx.Done():
-	case <-timer.C:
-	}
-	return ctx.Err() == nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
+	"agentwatch/internal/pause"
 )
 
 // screenFeed is the live screen of one agent.
@@ -41,12 +42,12 @@ func (m *model) followScreen() {
 	ctx, stop := context.WithCancel(m.linked)
 	m.screen.stop = stop
 	go func() {
-		for wait := settleTime; sleep(ctx, wait); wait = restAfterFailure {
+		for wait := settleTime; pause.For(ctx, wait); wait = restAfterFailure {
 			err := live.WatchScreen(ctx, ref, func(screen api.Screen) {
 				lines := screenLines(screen)
 				m.post(ctx, func() { m.screen.lines, m.screen.err, m.screen.ready = lines, nil, true })
 			})
-			sleep(ctx, restAfterSession) // if the agent or the daemon has gone, the list says so better
+			pause.For(ctx, restAfterSession) // if the agent or the daemon has gone, the list says so better
 			m.post(ctx, func() { m.screen.err = err })
 		}
 	}()

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"agentwatch/internal/pause"
 )
 
 const (
@@ -137,10 +139,8 @@ func (s *Server) signedIn(next func(http.ResponseWriter, *http.Request, Grant)) 
 		defer end()
 		go func() {
 			for valid := true; valid; _, valid = s.grants.use(grant.hash) {
-				select {
-				case <-ctx.Done():
+				if !pause.For(ctx, checkGrantEvery) {
 					return
-				case <-time.After(checkGrantEvery):
 				}
 			}
 			end()

@@ -11,9 +11,11 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/history"
 	"agentwatch/internal/judge/quota"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/store"
+	"agentwatch/internal/text/secret"
 )
 
 // rememberFor is how long the store remembers an announcement.
@@ -63,7 +65,7 @@ func (b *books) noteQuotas(program string, figures []agent.Quota, mayBeStale boo
 		if figure.Time.IsZero() || figure.Time.After(now) {
 			figure.Time = now
 		}
-		moved = b.figures.Note(shown(program), figure, mayBeStale) || moved
+		moved = b.figures.Note(secret.Line(program), figure, mayBeStale) || moved
 	}
 	b.unsaved = b.unsaved || moved
 	b.lock.Unlock()
@@ -133,7 +135,7 @@ func (b *books) indexAll() {
 	t := b.tails
 	// A failure is tried again soon, so that its problem goes once the disk has room.
 	for !t.needStore("indexing all", b.indexEverywhere) {
-		if !pause(t.ctx, t.pace.rescan) {
+		if !pause.For(t.ctx, t.pace.rescan) {
 			return
 		}
 	}
@@ -155,7 +157,7 @@ func (b *books) indexEverywhere(db *store.Store) error {
 	logs, problems := program.Transcripts.Find(places)
 	indexed, err := history.Indexer{Store: db, Workers: 1}.Index(t.ctx, logs)
 	if problems = append(problems, indexed.Problems...); len(problems) > 0 {
-		t.Log.Warn("some logs are not counted in full", "logs", len(problems), "first", shown(problems[0].Error()))
+		t.Log.Warn("some logs are not counted in full", "logs", len(problems), "first", secret.Line(problems[0].Error()))
 	}
 	if err != nil {
 		return err

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/pause"
+	"agentwatch/internal/text/secret"
 )
 
 const (
@@ -153,7 +155,7 @@ func (f *follower) awaitLoop(ctx context.Context, call signalled, previous *sign
 	t := f.tails
 	ctx, cancel := context.WithTimeout(ctx, t.pace.logLag)
 	defer cancel()
-	for settled := false; ; pause(ctx, logRetry) {
+	for settled := false; ; pause.For(ctx, logRetry) {
 		f.inTurn(ctx, func() {
 			if f.session != nil && ctx.Err() == nil {
 				loop, found, settled = f.session.loopOf(call, previous)
@@ -191,7 +193,7 @@ func (s *session) loopOf(call signalled, previous *signalled) (loop agent.Findin
 		return loop, false, true
 	}
 	s.broken[key] = true
-	loop.Thread = shown(loop.Thread)
+	loop.Thread = secret.Line(loop.Thread)
 	return loop, true, true
 }
 

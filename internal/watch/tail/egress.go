@@ -10,6 +10,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check/security"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/source/proc"
 )
 
@@ -83,7 +84,7 @@ func (e *egress) sample() {
 			continue
 		}
 		// The step that announces the connection may not be in the log yet.
-		pause(t.ctx, time.Until(e.sampled.Add(t.pace.read)))
+		pause.For(t.ctx, time.Until(e.sampled.Add(t.pace.read)))
 		if e.skipUntil[seen] = time.Now().Add(undecidedFor); e.judge(f, holder, c.Remote) {
 			e.skipUntil[seen] = time.Now().Add(judgedFor)
 		}

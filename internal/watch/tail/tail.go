@@ -18,8 +18,8 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/config"
 	"agentwatch/internal/history"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/source/transcript"
-	"agentwatch/internal/text"
 	"agentwatch/internal/text/secret"
 	"agentwatch/internal/watch"
 )
@@ -146,7 +146,7 @@ func (t *Tails) spawn(task func()) {
 func (t *Tails) survive(task func()) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			t.Log.Error("a fault in agentwatch", "fault", shown(fmt.Sprint(fault)), "stack", string(debug.Stack()))
+			t.Log.Error("a fault in agentwatch", "fault", secret.Line(fmt.Sprint(fault)), "stack", string(debug.Stack()))
 			t.report("fault", string(agent.SourceTranscript), fmt.Errorf("agentwatch met a fault of its own, and verdicts may be out of date: %v; see daemon.log", fault))
 		}
 	}()
@@ -155,20 +155,10 @@ func (t *Tails) survive(task func()) {
 
 func (t *Tails) every(first, interval time.Duration, task func()) {
 	t.spawn(func() {
-		for wait := first; pause(t.ctx, wait); wait = interval {
+		for wait := first; pause.For(t.ctx, wait); wait = interval {
 			t.survive(task)
 		}
 	})
-}
-
-// pause reports false if the context ends first.
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
-	}
 }
 
 func (t *Tails) poll() {
@@ -216,7 +206,6 @@ func (t *Tails) follower(sighting *watch.Sighting) *follower {
 	return t.followers[id]
 }
 
-// Review is the latest review of an agent's session, or nil. It must not be changed.
 // Review is what has been read of an agent's transcript so far, or nil. It must not be changed.
 func (t *Tails) Review(agentID string) *history.Review {
 	t.lock.Lock()
@@ -257,7 +246,7 @@ func (t *Tails) Problems() []agent.Problem {
 func (t *Tails) report(work, source string, err error) {
 	var problem agent.Problem
 	if err != nil {
-		problem = agent.Problem{Source: source, Message: shown(err.Error())}
+		problem = agent.Problem{Source: source, Message: secret.Line(err.Error())}
 	}
 	t.lock.Lock()
 	changed := t.problems[work] != problem && t.ctx.Err() == nil
@@ -273,8 +262,6 @@ func (t *Tails) report(work, source string, err error) {
 	}
 	t.Loop.Refresh("")
 }
-
-func shown(s string) string { return secret.Mask(text.OneLine(s)) }
 
 // Signal takes in what a hook or the status line knows, and refuses a call that would go on with a loop.
 func (t *Tails) Signal(ctx context.Context, sighting *watch.Sighting, signal agent.Signal) (reply agent.SignalReply) {
