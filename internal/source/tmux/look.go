@@ -49,9 +49,11 @@ var paneFields = []string{
 const onTerminals = "#{?client_control_mode,,#{session_id}}"
 
 func parsePane(values, shownSessions []string) Pane {
-	text := func(field string) string { return values[slices.Index(paneFields, field)] }
+	value := func(field string) string { return values[slices.Index(paneFields, field)] }
+	// A part of the listing would keep all of it in memory, for as long as an event names the pane.
+	text := func(field string) string { return strings.Clone(value(field)) }
 	number := func(field string) int {
-		n, _ := strconv.Atoi(text(field))
+		n, _ := strconv.Atoi(value(field))
 		return n
 	}
 	active := number("window_active") > 0 && number("pane_active") > 0
