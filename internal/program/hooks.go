@@ -1,6 +1,8 @@
 package program
 
 import (
+	"time"
+
 	"agentwatch/internal/program/agy"
 	"agentwatch/internal/program/claude"
 	"agentwatch/internal/program/codex"
@@ -19,4 +21,9 @@ func HooksOf(name string) *hook.Dialect {
 		}
 	}
 	return nil
+}
+
+// ReadStatusLine reads the input of `agentwatch statusline`, from the one program that has such a line.
+func ReadStatusLine(input []byte, now time.Time) hook.StatusLine {
+	return claude.ReadStatusLine(input, now)
 }

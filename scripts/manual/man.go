@@ -1,17 +1,21 @@
+// Package manual writes the command reference and the man pages from the tree of commands.
 package manual
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"agentwatch/internal/ui/cli/usage"
 )
 
 // ManPages gives a page for each command, by file name.
 func ManPages(root *cobra.Command, version string, date time.Time) map[string]string {
 	pages := map[string]string{}
-	for _, cmd := range commands(root) {
+	for _, cmd := range usage.Commands(root) {
 		pages[pageName(cmd)+".1"] = manPage(cmd, version, date)
 	}
 	return pages
@@ -20,9 +24,7 @@ func ManPages(root *cobra.Command, version string, date time.Time) map[string]st
 func pageName(cmd *cobra.Command) string { return strings.ReplaceAll(cmd.CommandPath(), " ", "-") }
 
 // rootSections end the first page.
-const rootSections = `.SH EXIT STATUS
-3 means that a command could not run. Codes 1 and 2 are a command's own verdict; see its page.
-.SH FILES
+const rootSections = `.SH FILES
 .TP
 \(ti/.config/agentwatch/
 config.yaml, and detectors of your own. XDG_CONFIG_HOME moves it.
@@ -47,11 +49,11 @@ func manPage(cmd *cobra.Command, version string, date time.Time) string {
 	// Flags and paths must not be hyphenated.
 	write(".TH %s 1 "+date.Format(time.DateOnly)+" \"%s\"\n.nh\n.ad l", strings.ToUpper(pageName(cmd)), version)
 	write(".SH NAME\n%s \\- %s", pageName(cmd), cmd.Short)
-	write(".SH SYNOPSIS\n\\fB%s\\fR%s [FLAGS]", cmd.CommandPath(), strings.TrimPrefix(synopsis(cmd), cmd.CommandPath()))
+	write(".SH SYNOPSIS\n\\fB%s\\fR%s [FLAGS]", cmd.CommandPath(), strings.TrimPrefix(usage.Synopsis(cmd), cmd.CommandPath()))
 	write(".SH DESCRIPTION")
-	for i, paragraph := range description(cmd) {
+	for i, paragraph := range usage.Description(cmd) {
 		switch {
-		case isIndented(paragraph):
+		case usage.IsIndented(paragraph):
 			write(verbatim, paragraph)
 		case i > 0:
 			write(".PP\n%s", paragraph)
@@ -62,17 +64,21 @@ func manPage(cmd *cobra.Command, version string, date time.Time) string {
 	for _, alias := range cmd.Aliases {
 		write(".PP\nIt is also called \\fB%s\\fR.", alias)
 	}
-	for i, sub := range children(cmd) {
+	for i, sub := range usage.Children(cmd) {
 		if i == 0 {
 			write(".SH COMMANDS")
 		}
 		write(".TP\n\\fB%s\\fR(1)\n%s", pageName(sub), sub.Short)
 	}
 	write(".SH OPTIONS")
-	for _, o := range append(options(cmd.LocalFlags()), options(cmd.InheritedFlags())...) {
-		write(".TP\n\\fB%s\\fR \\fI%s\\fR\n%s", o.names, o.value, o.help)
+	for _, o := range append(usage.Options(cmd.LocalFlags()), usage.Options(cmd.InheritedFlags())...) {
+		write(".TP\n\\fB%s\\fR \\fI%s\\fR\n%s", o.Names, o.Value, o.Help)
 	}
-	write(".SH EXAMPLES\n.nf\n%s\n.fi", example(cmd))
+	write(".SH EXIT STATUS\n%s", usage.CommonExits)
+	for _, exit := range usage.Exits(cmd) {
+		write(".TP\n%s\n%s", strconv.Itoa(exit.Code), exit.Meaning)
+	}
+	write(".SH EXAMPLES\n.nf\n%s\n.fi", usage.Example(cmd))
 	if cmd.HasParent() {
 		write(".SH SEE ALSO\n\\fB%s\\fR(1)", pageName(cmd.Parent()))
 	} else {

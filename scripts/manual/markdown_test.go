@@ -11,6 +11,7 @@ import (
 
 	"agentwatch/internal/text/shell"
 	"agentwatch/internal/ui/cli"
+	"agentwatch/internal/ui/cli/usage"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/commands.md")
@@ -30,7 +31,7 @@ func TestTheReferenceIsUpToDate(t *testing.T) {
 
 // An example goes stale when a flag is renamed or an argument added.
 func TestEveryCommandHasAnExampleThatItAccepts(t *testing.T) {
-	for _, cmd := range commands(cli.Commands()) {
+	for _, cmd := range usage.Commands(cli.Commands()) {
 		shown := false
 		for _, call := range shell.Parse(cmd.Example).Commands() {
 			// Another program may be told to run us, as in "claude mcp add agentwatch -- agentwatch mcp".

@@ -10,16 +10,6 @@ import (
 	"agentwatch/internal/text/rawjson"
 )
 
-// StatusLine is what Claude Code gives the command of its status line. Its texts are untrusted.
-type StatusLine struct {
-	// Signal has the window and the quotas, and no Time or Ancestors.
-	Signal agent.Signal
-	Model  string
-	// ContextPercent and CostUSD are nil where Claude Code gives none.
-	ContextPercent *int
-	CostUSD        *float64
-}
-
 // quotaPeriods are the limits of a subscription. An API key has none, and neither has a session before its first answer.
 var quotaPeriods = []struct {
 	key    string
@@ -27,9 +17,9 @@ var quotaPeriods = []struct {
 }{{"five_hour", 5 * time.Hour}, {"seven_day", 7 * 24 * time.Hour}}
 
 // ReadStatusLine reads the input of the status line.
-func ReadStatusLine(input []byte, now time.Time) StatusLine {
+func ReadStatusLine(input []byte, now time.Time) hook.StatusLine {
 	payload := rawjson.Value(bytes.TrimSpace(input))
-	line := StatusLine{
+	line := hook.StatusLine{
 		Signal:         hook.Envelope(payload),
 		Model:          cmp.Or(payload.Get("model", "display_name").String(), payload.Get("model", "id").String()),
 		ContextPercent: payload.Get("context_window", "used_percentage").OptionalInt(),

@@ -15,26 +15,22 @@ import (
 	"agentwatch/internal/api"
 	"agentwatch/internal/daemon/alerting"
 	"agentwatch/internal/text"
+	"agentwatch/internal/ui/cli/usage"
 )
 
 func newAlertsCommand(e *env) *cobra.Command {
 	var asJSON bool
 	test := &cobra.Command{
-		Use:   "test",
-		Short: "Send a made-up alert to every destination, and say what each did",
-		Long: "Send a made-up alert to every destination, and say what each did. If the daemon runs, it does the sending.\n" +
-			"Exits with 1 if a destination failed, or if none was reached.",
-		Example: "  agentwatch alerts test",
-		Args:    argCount(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return e.testAlerts(cmd.Context(), asJSON) },
+		Use:         "test",
+		Short:       "Send a made-up alert to every destination, and say what each did",
+		Long:        "Send a made-up alert to every destination, and say what each did. If the daemon runs, it does the sending.",
+		Annotations: usage.Verdicts("A destination failed, or none took the alert"),
+		Example:     "  agentwatch alerts test",
+		Args:        argCount(0, 0),
+		RunE:        func(cmd *cobra.Command, _ []string) error { return e.testAlerts(cmd.Context(), asJSON) },
 	}
-	test.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd := &cobra.Command{
-		Use: "alerts", Short: "Try the destinations of alerts", Example: test.Example, Args: argCount(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(test)
-	return cmd
+	addJSONFlag(test, &asJSON)
+	return group(&cobra.Command{Use: "alerts", Short: "Try the destinations of alerts", Example: test.Example}, test)
 }
 
 var attemptStyles = map[agent.AttemptResult]style{agent.AttemptSent: green, agent.AttemptSkipped: yellow, agent.AttemptFailed: red}

@@ -40,10 +40,10 @@ func newDetectorsCaptureCommand(e *env) *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return e.capture(cmd.Context(), args[0], options) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.dir, "dir", "corpus", "the folder of labelled screens")
-	flags.StringVar(&options.name, "name", "", "the fixture's name (default: its state, size and time)")
-	flags.StringVar(&options.program, "program", "", "the program to file it under, if it is not recognised yet")
-	flags.BoolVar(&options.json, "json", false, "print JSON")
+	flags.StringVar(&options.dir, "dir", "corpus", "the `folder` of labelled screens")
+	flags.StringVar(&options.name, "name", "", "the fixture's `name` (default its state, size and time)")
+	flags.StringVar(&options.program, "program", "", "the `program` to file it under, if it is not recognised yet")
+	addJSONFlag(cmd, &options.json)
 	return cmd
 }
 
@@ -63,7 +63,7 @@ func (e *env) capture(ctx context.Context, query string, options captureOptions)
 	s := screen.Parse(fixture.Capture)
 	s.Title, s.Command = secret.Line(pane.Title), text.OneLine(pane.Command)
 	detectors, _ := e.detectors() // sight has remarked on them
-	reading := detectors.ReadAs(cmp.Or(options.program, found.Agent.Program), s)
+	reading := detectors.ReadAs(cmp.Or(strings.ToLower(options.program), found.Agent.Program), s)
 	reading.Version = cmp.Or(found.Agent.Version, reading.Version)
 
 	now := e.now()

@@ -1,28 +1,24 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
+	"context"
 
 	"github.com/spf13/cobra"
 
 	"agentwatch/internal/act/opinion"
 	"agentwatch/internal/agent"
-	"agentwatch/internal/config"
 	"agentwatch/internal/history"
-	"agentwatch/internal/judge/score"
+	"agentwatch/internal/ui/cli/usage"
 )
 
 type checkOptions struct {
-	log, model             string
-	security, onlySecurity bool
-	llm, all, asJSON       bool
+	model                                 string
+	security, securityGiven, onlySecurity bool
+	llm, all, asJSON                      bool
 }
 
 const checkArgumentHelp = `Name a transcript of any known agent, a session's id or a running agent. Without
-one, the latest session is checked.
-
-The exit code is 0 for ok, 1 for a warning and 2 for critical.`
+one, the latest session is checked.`
 
 func newCheckCommand(e *env) *cobra.Command {
 	var o checkOptions
@@ -55,14 +51,16 @@ the machine, dangerous commands and skills.
 }
 
 func withCheckFlags(e *env, cmd *cobra.Command, o *checkOptions) *cobra.Command {
-	cmd.Args = argCount(0, 1)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return runCheck(cmd, e, args, *o) }
+	cmd.Annotations = usage.Verdicts("The verdict is warning", "The verdict is critical")
+	takeSession(cmd, func(ctx context.Context, name string) error {
+		o.securityGiven = cmd.Flags().Changed("security")
+		return e.check(ctx, name, *o)
+	})
 	flags := cmd.Flags()
-	flags.StringVarP(&o.log, "log", "l", "", "the transcript `file`, in place of the argument")
 	flags.BoolVar(&o.all, "all", false, "list every problem in full, however many there are")
 	flags.BoolVar(&o.llm, "llm", false, "ask a model in Ollama for a second opinion (at OLLAMA_HOST, by default on this machine)")
 	flags.StringVar(&o.model, "llm-model", "", "the `model` to ask; implies --llm (default the first one installed)")
-	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
+	addJSONFlag(cmd, &o.asJSON)
 	return cmd
 }
 
@@ -72,29 +70,19 @@ type checkResult struct {
 	Opinion *history.SecondOpinion `json:"opinion,omitempty"`
 }
 
-func runCheck(cmd *cobra.Command, e *env, args []string, o checkOptions) error {
-	if o.log != "" {
-		if len(args) > 0 {
-			return errors.New("--log and the argument both name a session; give one of them")
-		}
-		args = []string{o.log}
-	}
+func (e *env) check(ctx context.Context, name string, o checkOptions) error {
 	settings, rules, err := e.rules()
 	if err != nil {
 		return err
 	}
-	theme, err := e.chosenTheme(settings)
-	if err != nil {
-		return err
-	}
-	if cmd.Flags().Changed("security") {
+	theme := e.chosenTheme(settings)
+	if o.securityGiven {
 		rules.Security = o.security
 	}
 	if o.onlySecurity {
 		rules.Health, rules.Security = false, true
 	}
-	ctx := cmd.Context()
-	log, err := e.resolveLog(ctx, args)
+	log, err := e.resolveLog(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -135,23 +123,4 @@ func (e *env) remarkOnUnread(review *history.Review) {
 	for _, problem := range review.Unread {
 		e.remark("warning: %v", problem)
 	}
-}
-
-// rules loads the config, and from it the way in which logs are reviewed.
-func (e *env) rules() (config.Config, history.Rules, error) {
-	settings, err := e.config()
-	return settings, history.NewRules(settings, e.getenv("HOME")), err
-}
-
-// chosenTheme is that of --theme, or else that of the config.
-func (e *env) chosenTheme(settings config.Config) (score.Theme, error) {
-	name := settings.Theme
-	if e.theme != "" {
-		name = e.theme
-	}
-	theme, known := score.ThemeNamed(name)
-	if !known {
-		return theme, fmt.Errorf("there is no theme %q; 'agentwatch themes' lists them", name)
-	}
-	return theme, nil
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentwatch/internal/agent"
-	"agentwatch/internal/judge/score"
 )
 
 // listedCheck is an item of list-detectors' JSON.
@@ -53,7 +52,7 @@ func newListDetectorsCommand(e *env) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVarP(&security, "security", "s", false, "also list the security checks")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
@@ -79,50 +78,4 @@ func (e *env) printChecks(listed []listedCheck, withSecurity bool) {
 		e.printf("\n")
 		e.printSentence(faint, "Add --security to list the security checks too.")
 	}
-}
-
-func newThemesCommand(e *env) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "themes",
-		Short: "List the sets of words for scores",
-		Long:  "List the sets of words for scores. Choose one with --theme, or with 'theme' in config.yaml.",
-		Example: `  agentwatch themes
-  agentwatch check --theme weather`,
-		Args: argCount(0, 0),
-		RunE: func(*cobra.Command, []string) error {
-			settings, err := e.config()
-			if err != nil {
-				return err
-			}
-			chosen, err := e.chosenTheme(settings)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return e.printJSON(score.Themes)
-			}
-			e.printThemes(chosen)
-			return nil
-		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
-}
-
-func (e *env) printThemes(chosen score.Theme) {
-	var rows [][]cell
-	for _, theme := range score.Themes {
-		row := []cell{{text: theme.Name}}
-		if theme == chosen {
-			row[0] = cell{theme.Name + " *", bold}
-		}
-		for band, word := range theme.Words {
-			row = append(row, cell{word, bandStyles[band]})
-		}
-		rows = append(rows, row)
-	}
-	e.printTable([]column{{title: "THEME"}, {title: "80-100"}, {title: "60-79"}, {title: "40-59"}, {title: "0-39"}}, rows)
-	e.printf("\n")
-	e.printSentence(faint, "* is in use. Choose another with --theme, or with 'theme' in config.yaml.")
 }

@@ -1,38 +1,12 @@
 package cli
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
-
-// addShellCommands gives cobra's own commands the examples that all of ours have.
-func addShellCommands(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd()
-	examples := map[string]string{
-		"bash":       "source <(agentwatch completion bash)",
-		"zsh":        `agentwatch completion zsh > "${fpath[1]}/_agentwatch"`,
-		"fish":       "agentwatch completion fish > ~/.config/fish/completions/agentwatch.fish",
-		"powershell": "agentwatch completion powershell | Out-String | Invoke-Expression",
-	}
-	for _, cmd := range root.Commands() {
-		switch cmd.Name() {
-		case "help":
-			cmd.Use, cmd.Short, cmd.Long, cmd.Example = "help [COMMAND...]", "Show the help of a command", "", "  agentwatch help daemon install"
-		case "completion":
-			cmd.Short, cmd.Long = "Print the script that completes commands, flags and agents in a shell", ""
-			cmd.Example = "  " + examples["bash"]
-			cmd.Args, cmd.RunE = argCount(0, 0), func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-			for _, shell := range cmd.Commands() {
-				shell.Short, shell.Long, shell.Example = "Print the completion script for "+shell.Name(), "", "  "+examples[shell.Name()]
-			}
-		}
-	}
-}
 
 // calledByShell reports whether the arguments are those with which a completion script asks.
 func calledByShell(args []string) bool {
@@ -44,7 +18,7 @@ func calledByShell(args []string) bool {
 func (e *env) addCompletions(cmd *cobra.Command) {
 	if cmd.ValidArgsFunction == nil && cmd.ValidArgs == nil {
 		cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return e.completeArgument(cmd.Context(), argumentKinds(cmd.Use, len(args)), args, typed)
+			return e.completeArgument(cmd, argumentKinds(cmd.Use, len(args)), args, typed)
 		}
 	}
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
@@ -73,15 +47,15 @@ func argumentKinds(use string, position int) []string {
 	return strings.Split(strings.Trim(words[position], "[]."), "|")
 }
 
-func (e *env) completeArgument(ctx context.Context, kinds, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (e *env) completeArgument(cmd *cobra.Command, kinds, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var offers []string
 	directive := cobra.ShellCompDirectiveNoFileComp
 	for _, kind := range kinds {
 		switch kind {
 		case "AGENT":
-			offers = append(offers, offerAgents(e.agentsForShell(ctx), typed)...)
+			offers = append(offers, offerAgents(e.agentsForShell(cmd, typed), typed)...)
 		case "OPTION":
-			offers = append(offers, offerOptions(e.agentsForShell(ctx), args)...)
+			offers = append(offers, offerOptions(e.agentsForShell(cmd, args[0]), args[0])...)
 		case "PROGRAM":
 			offers = append(offers, strings.Split(hookedPrograms(), ", ")...)
 		case "CHECK":
@@ -98,12 +72,10 @@ func (e *env) completeArgument(ctx context.Context, kinds, args []string, typed 
 func (e *env) completeFlag(cmd *cobra.Command, flag *pflag.Flag, typed string) ([]string, cobra.ShellCompDirective) {
 	placeholder, _ := pflag.UnquoteUsage(flag)
 	switch placeholder = strings.ToLower(placeholder); {
-	case flag.Name == "dir", placeholder == "dir", placeholder == "folder":
+	case placeholder == "folder":
 		return nil, cobra.ShellCompDirectiveFilterDirs
-	case placeholder == "file", placeholder == "path", placeholder == "out":
+	case placeholder == "file", placeholder == "path":
 		return nil, cobra.ShellCompDirectiveDefault
-	case placeholder == "agent":
-		return startingWith(typed, offerAgents(e.agentsForShell(cmd.Context()), typed)), cobra.ShellCompDirectiveNoFileComp
 	}
 	offers := e.offerFlagValues(flag.Name, placeholder)
 	if flag.Value.Type() == "stringSlice" {
@@ -118,4 +90,21 @@ func (e *env) completeFlag(cmd *cobra.Command, flag *pflag.Flag, typed string) (
 
 func startingWith(typed string, offers []string) []string {
 	return slices.DeleteFunc(offers, func(offer string) bool { return !strings.HasPrefix(offer, typed) })
+}
+
+// addCompletionCommand adds cobra's own, with the examples and errors that all of ours have.
+func addCompletionCommand(root *cobra.Command) {
+	examples := map[string]string{
+		"bash":       "source <(agentwatch completion bash)",
+		"zsh":        `agentwatch completion zsh > "${fpath[1]}/_agentwatch"`,
+		"fish":       "agentwatch completion fish > ~/.config/fish/completions/agentwatch.fish",
+		"powershell": "agentwatch completion powershell | Out-String | Invoke-Expression",
+	}
+	root.InitDefaultCompletionCmd()
+	cmd, _, _ := root.Find([]string{"completion"})
+	cmd.Short, cmd.Long, cmd.Example = "Print the script that completes commands, flags and agents in a shell", "", "  "+examples["bash"]
+	for _, shell := range group(cmd).Commands() {
+		shell.Short, shell.Long, shell.Example = "Print the completion script for "+shell.Name(), "", "  "+examples[shell.Name()]
+		shell.Args = argCount(0, 0)
+	}
 }

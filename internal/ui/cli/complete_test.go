@@ -66,9 +66,11 @@ func TestEachAgentIsOfferedByAWordThatSelectsItAlone(t *testing.T) {
 		{ID: "claude-2", Name: "Fix the tests", Detail: "$(x)", Address: "a`b`:0.0"},
 		{ID: "codex-3", Name: "twin"}, {ID: "codex-4", Name: "twin"},
 		{ID: "pi-5", Name: "$(touch x)"}, {ID: "pi-6", Name: "--help"},
+		{ID: "claude-1", Name: "api@main", Host: "far", Remote: true}, {ID: "pi-7", Name: "near", Host: "home"},
 	}
 	for typed, want := range map[string]string{
-		"": "api@main|Fix the tests|codex-3|codex-4|pi-5|pi-6", "cl": "claude-1|claude-2", "%": "%1", "wo": "work:0.0", "tw": "",
+		"": "api@main|Fix the tests|codex-3|codex-4|pi-5|pi-6|far/api@main|near", "far/c": "far/claude-1", "home/": "home/near",
+		"cl": "claude-1|claude-2", "%": "%1", "wo": "work:0.0", "tw": "",
 	} {
 		offers := offerAgents(agents, typed)
 		if words(offers) != want || strings.ContainsAny(strings.Join(offers, ""), "$`") {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,8 +19,14 @@ import (
 // shellPatience bounds the wait after a Tab, should tmux or the daemon hang.
 const shellPatience = 3 * time.Second
 
-func (e *env) agentsForShell(ctx context.Context) []agent.Agent {
-	return within(ctx, shellPatience, func(ctx context.Context) []agent.Agent {
+// agentsForShell asks the hub only after --fleet or HOST/, so that one which is away delays no other Tab.
+func (e *env) agentsForShell(cmd *cobra.Command, word string) []agent.Agent {
+	return within(cmd.Context(), shellPatience, func(ctx context.Context) []agent.Agent {
+		if e.fleet || strings.Contains(word, "/") && cmd.Flags().Lookup("fleet") != nil {
+			if list, err := e.listFleet(ctx, false); err == nil {
+				return list.Agents
+			}
+		}
 		list, _ := e.listAgents(ctx, false, e.look) // a shell has no place for an error
 		return list.Agents
 	})
@@ -40,12 +47,15 @@ func offer(word, description string) string {
 func offerAgents(agents []agent.Agent, typed string) (offers []string) {
 	for i := range agents {
 		a := &agents[i]
-		names := []string{a.Name, a.Ref(), a.Address, a.Project}
+		names := []string{a.Name, a.ID, a.Address, a.Project}
 		if a.Pane != nil {
 			names = append(names, *a.Pane)
 		}
 		for _, name := range names {
-			if found, _ := agent.Select(agents, name); found == a && strings.HasPrefix(name, typed) && harmlessWord().MatchString(name) {
+			if a.Remote || a.Host != "" && strings.HasPrefix(typed, a.Host+"/") {
+				name = a.Host + "/" + name
+			}
+			if found := selectAmong(agents, name); found != nil && found.Ref() == a.Ref() && strings.HasPrefix(name, typed) && harmlessWord().MatchString(name) {
 				offers = append(offers, offer(name, string(a.State)+" "+a.Program+" "+a.Address))
 				break
 			}
@@ -54,12 +64,20 @@ func offerAgents(agents []agent.Agent, typed string) (offers []string) {
 	return offers
 }
 
-// offerOptions gives the numbers in the dialog of the agent that the first argument names.
-func offerOptions(agents []agent.Agent, args []string) (offers []string) {
-	if len(args) == 0 {
-		return nil
+// selectAmong is the agent that AGENT or HOST/AGENT names, or nil.
+func selectAmong(agents []agent.Agent, query string) *agent.Agent {
+	host, rest, qualified := strings.Cut(query, "/")
+	among := slices.DeleteFunc(slices.Clone(agents), func(a agent.Agent) bool { return a.Host != host })
+	if !qualified || len(among) == 0 {
+		among, rest = slices.DeleteFunc(slices.Clone(agents), func(a agent.Agent) bool { return a.Remote }), query
 	}
-	if a, err := agent.Select(agents, args[0]); err == nil && a.Dialog != nil {
+	found, _ := agent.Select(among, rest)
+	return found
+}
+
+// offerOptions gives the numbers in the dialog of the agent that a query names.
+func offerOptions(agents []agent.Agent, query string) (offers []string) {
+	if a := selectAmong(agents, query); a != nil && a.Dialog != nil {
 		for _, option := range a.Dialog.Options {
 			offers = append(offers, offer(strconv.Itoa(option.N), option.Label))
 		}

@@ -12,19 +12,17 @@ import (
 	"agentwatch/internal/config"
 	"agentwatch/internal/daemon"
 	"agentwatch/internal/text"
+	"agentwatch/internal/ui/cli/usage"
 )
 
 func newDaemonCommand(e *env) *cobra.Command {
-	cmd := &cobra.Command{
+	return group(&cobra.Command{
 		Use:   "daemon",
 		Short: "Watch all the time, keep history and send alerts",
 		Long: "The daemon watches your agents all the time, keeps their history and alerts you.\n" +
 			"Other commands ask it when it runs, and otherwise look for themselves.",
 		Example: "  agentwatch daemon start\n  agentwatch daemon install",
-		Args:    argCount(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(
+	},
 		e.daemonCommand("run", "Run the daemon in the foreground", e.runDaemon),
 		e.daemonCommand("start", "Start the daemon in the background", e.startDaemon),
 		e.daemonCommand("stop", "Stop the daemon", e.stopDaemon),
@@ -32,7 +30,6 @@ func newDaemonCommand(e *env) *cobra.Command {
 		newDaemonInstallCommand(e),
 		e.daemonCommand("uninstall", "Stop the installed service, and remove it", e.uninstallDaemon),
 	)
-	return cmd
 }
 
 func (e *env) daemonCommand(name, short string, run func(context.Context, config.Dirs) error) *cobra.Command {
@@ -97,9 +94,10 @@ type daemonStatus struct {
 
 func newDaemonStatusCommand(e *env) *cobra.Command {
 	var asJSON bool
-	cmd := e.daemonCommand("status", "Say whether the daemon runs; exit 1 if it does not",
+	cmd := e.daemonCommand("status", "Say whether the daemon runs",
 		func(ctx context.Context, dirs config.Dirs) error { return e.showDaemon(ctx, dirs, asJSON) })
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Annotations = usage.Verdicts("It is not running, or does not answer")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 

@@ -67,36 +67,28 @@ func newWatchAllCommand(e *env) *cobra.Command {
 
 func newWatchCommand(e *env) *cobra.Command {
 	var options dashboardOptions
-	var log string
 	cmd := &cobra.Command{
 		Use:   "watch [AGENT|LOG]",
 		Short: "Open the dashboard of one agent, or follow one log",
 		Long: `Open the dashboard of one running agent, or follow a transcript as it grows.
 LOG is a file or a session's id. Without an argument, the latest session is shown.`,
 		Example: "  agentwatch watch shop\n  agentwatch watch --security session.jsonl",
-		Args:    argCount(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if log != "" && len(args) > 0 {
-				return errors.New("--log and the argument both name a session; give one of them")
-			} else if log != "" {
-				args = []string{log}
-			}
-			if err := e.chooseSession(cmd.Context(), args, &options); err != nil {
-				return err
-			}
-			return e.dashboard(cmd.Context(), options)
-		},
 	}
-	cmd.Flags().StringVarP(&log, "log", "l", "", "the transcript `file`, in place of the argument")
+	takeSession(cmd, func(ctx context.Context, name string) error {
+		if err := e.chooseSession(ctx, name, &options); err != nil {
+			return err
+		}
+		return e.dashboard(ctx, options)
+	})
 	addSecurityFlag(cmd, &options)
 	return cmd
 }
 
 // chooseSession prefers a running agent to its log, unless the user names the file.
-func (e *env) chooseSession(ctx context.Context, args []string, options *dashboardOptions) error {
-	if len(args) > 0 {
-		if info, err := os.Stat(args[0]); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
-			far, query, err := e.findFar(ctx, args[0])
+func (e *env) chooseSession(ctx context.Context, name string, options *dashboardOptions) error {
+	if name != "" {
+		if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+			far, query, err := e.findFar(ctx, name)
 			if err != nil {
 				return err
 			}
@@ -114,11 +106,11 @@ func (e *env) chooseSession(ctx context.Context, args []string, options *dashboa
 			}
 		}
 	}
-	log, err := e.resolveLog(ctx, args)
+	log, err := e.resolveLog(ctx, name)
 	if err != nil {
 		return err
 	}
-	if len(args) == 0 {
+	if name == "" {
 		list, _ := e.listAgents(ctx, false, e.look) // without one there is still the log
 		for _, a := range list.Agents {
 			if a.Transcript != nil && *a.Transcript == log.Path && (log.Session == "" || a.SessionID != nil && *a.SessionID == log.Session) {
@@ -144,10 +136,7 @@ func (e *env) dashboard(ctx context.Context, options dashboardOptions) error {
 	if err != nil {
 		return err
 	}
-	theme, err := e.chosenTheme(settings)
-	if err != nil {
-		return err
-	}
+	theme := e.chosenTheme(settings)
 	quiet := *e // a remark would be written across the dashboard
 	quiet.stderr = io.Discard
 	shown := tui.Options{

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"agentwatch/internal/config"
 	"agentwatch/internal/demo"
 	"agentwatch/internal/ui/web"
 )
@@ -30,7 +33,7 @@ stays behind. Without a terminal it prints their status and ends.`,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return e.demo(cmd.Context(), options) },
 	}
 	cmd.Flags().BoolVar(&options.web, "web", false, "serve the dashboard for browsers instead")
-	cmd.Flags().StringVar(&options.listen, "listen", "", "with --web, the loopback `address` to listen on (default: a free port)")
+	cmd.Flags().StringVar(&options.listen, "listen", "", "with --web, the loopback `address` to listen on: PORT or HOST:PORT (default a free port)")
 	cmd.Flags().BoolVar(&options.cli, "cli", false, "keep the demo running for other commands, and say how to point them at it")
 	cmd.Flags().BoolVar(&options.json, "json", false, "print the agents' status as JSON, and end")
 	return cmd
@@ -44,8 +47,11 @@ func (e *env) demo(ctx context.Context, options demoOptions) error {
 		return errors.New("--web, --cli and --json are different ways to see the demo; give one of them")
 	case options.listen != "" && !options.web:
 		return errors.New("--listen is for the page; add --web")
-	case options.listen == "":
-		options.listen = "127.0.0.1:0" // the usual port may be the real dashboard's
+	}
+	// The usual port may be the real dashboard's.
+	page := web.Settings{Listen: config.WithHost(cmp.Or(options.listen, "0"), config.DefaultWebAddress), Control: true}
+	if page.Check() != nil {
+		return fmt.Errorf("--listen %q: the demo is served only on this machine; give a port, such as 8080", options.listen)
 	}
 	staged, err := demo.Start(ctx, version(), buildStamp())
 	if err != nil && ctx.Err() != nil {
@@ -59,8 +65,10 @@ func (e *env) demo(ctx context.Context, options demoOptions) error {
 	case options.json:
 		return e.status(ctx, statusOptions{json: true, format: "table"})
 	case options.web:
-		e.remark("%s Ctrl-C ends it.", demoNotice)
-		return e.serveWeb(ctx, web.Settings{Listen: options.listen, Control: true})
+		return e.serveWeb(ctx, page, func(link string, _ bool) {
+			e.printf("%s\n", link)
+			e.remark("%s Open that link in a browser; Ctrl-C ends it.", demoNotice)
+		})
 	case !options.cli && e.canShowDashboard():
 		return e.dashboard(ctx, dashboardOptions{banner: "DEMO: recorded agents"})
 	}

@@ -4,13 +4,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"agentwatch/internal/agent"
-	"agentwatch/internal/program"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/text"
 	"agentwatch/internal/text/secret"
@@ -43,34 +40,12 @@ func newDetectCommand(e *env) *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error { return e.detect(args[0], options) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.command, "command", "", "the pane's foreground command")
-	flags.StringVar(&options.title, "title", "", "the pane's title")
-	flags.StringVar(&options.program, "program", "", "read it as this program's, instead of finding that out")
+	flags.StringVar(&options.command, "command", "", "the pane's foreground `command`")
+	flags.StringVar(&options.title, "title", "", "the pane's `title`")
+	flags.StringVar(&options.program, "program", "", "read it as a screen of this `program`, instead of finding that out")
 	flags.BoolVar(&options.explain, "explain", false, "list the patterns that matched")
-	flags.BoolVar(&options.json, "json", false, "print JSON")
+	addJSONFlag(cmd, &options.json)
 	return cmd
-}
-
-// detectors loads the built-in detectors and the user's. Without a home folder there are only the former.
-func (e *env) detectors() (screen.Catalog, []error) {
-	userDir := ""
-	if dirs, err := e.dirs(); err == nil {
-		userDir = dirs.Detectors()
-	}
-	return program.Detectors(userDir)
-}
-
-// detectorsOrRemark is for commands whose output has no place for problems.
-func (e *env) detectorsOrRemark() screen.Catalog {
-	detectors, problems := e.detectors()
-	e.remarkSkipped(problems)
-	return detectors
-}
-
-func (e *env) remarkSkipped(problems []error) {
-	for _, problem := range problems {
-		e.remark("skipped a detector: %v", problem)
-	}
 }
 
 func (e *env) detect(file string, options detectOptions) error {
@@ -129,76 +104,10 @@ func (e *env) readCapture(file string) (string, error) {
 	}
 }
 
-var stateStyles = map[agent.State]style{
-	agent.Blocked: yellow, agent.Error: red, agent.Idle: green, agent.Working: cyan, agent.Unknown: faint,
-}
-
-// printField writes a labelled value, whose further lines stay in its column.
-func (e *env) printField(label, value string) {
-	const labelWidth = 12
-	if value == "" {
-		return
-	}
-	value = strings.ReplaceAll(value, "\n", "\n"+strings.Repeat(" ", labelWidth))
-	e.printf("%s%s\n", e.paint(faint, fmt.Sprintf("%-*s", labelWidth, label)), value)
-}
-
-func (e *env) stateLine(state agent.State, detail string, confidence float64) string {
-	return fmt.Sprintf("%s: %s (confidence %.2f)", e.paint(stateStyles[state], string(state)), text.OneLine(detail), confidence)
-}
-
 func (e *env) printReading(r screen.Reading) {
 	e.printField("Program", fmt.Sprintf("%s (confidence %.2f)", text.OneLine(r.Program+" "+r.Version), r.ProgramConfidence))
 	e.printField("State", e.stateLine(r.State, r.Detail, r.Confidence))
 	e.printField("Screen", string(r.Screen))
 	e.printField("Draft", text.Safe(r.BoxText))
 	e.printDialog(r.Dialog)
-}
-
-func (e *env) printDialog(d *agent.Dialog) {
-	if d == nil {
-		return
-	}
-	e.printField("Dialog", fmt.Sprintf("%s, fingerprint %s", d.Kind, d.Fingerprint))
-	e.printField("Question", text.Safe(d.Question))
-	e.printField("Subject", text.Safe(d.Subject))
-	e.printRisk(d.Risk)
-	var options []string
-	for _, o := range d.Options {
-		cursor, tick := " ", ""
-		if o.Selected {
-			cursor = ">"
-		}
-		if o.Checked {
-			tick = "[x] "
-		}
-		options = append(options, fmt.Sprintf("%s %d. %s%s", cursor, o.N, tick, text.OneLine(o.Label)))
-	}
-	e.printField("Options", strings.Join(options, "\n"))
-}
-
-func (e *env) printMatches(matches []screen.Match) {
-	if len(matches) == 0 {
-		e.printf("No pattern matched.\n")
-		return
-	}
-	var rows [][]cell
-	for _, m := range matches {
-		counts := cell{string(m.State), stateStyles[m.State]}
-		weight, reason, where := strconv.Itoa(m.Weight), m.Reason, m.Region
-		if m.State == "" {
-			counts, weight = cell{"program", plain}, fmt.Sprintf("%.2f", m.Confidence)
-		}
-		if m.Overruled != "" {
-			counts.style, weight, reason = faint, "("+weight+")", "Not counted: "+m.Overruled
-		}
-		if m.Line > 0 {
-			where += ":" + strconv.Itoa(m.Line)
-		}
-		rows = append(rows, []cell{counts, {weight, plain}, {m.Pattern, plain}, {reason, plain}, {where, faint}, {m.Text, plain}})
-	}
-	e.printTable([]column{
-		{title: "FOR"}, {title: "WEIGHT", alignRight: true}, {title: "PATTERN"},
-		{title: "REASON", narrowest: 20, dropOrder: 2}, {title: "WHERE"}, {title: "LINE", narrowest: 16, dropOrder: 1},
-	}, rows)
 }

@@ -103,7 +103,7 @@ func TestDetectorCommands(t *testing.T) {
 		{"detectors test wrong", 1, `screen: got "PERMISSION", want "IDLE"`, ""},
 		{"detectors test unlabelled", 1, "has no label", ""},
 		{"detectors test .config", 3, "", "no .screen file"},
-		{"detectors lost", 3, "", "use list, test or capture"},
+		{"detectors lost", 3, "", "did you mean list or test?"},
 	} {
 		code, stdout, stderr := runAt(t, home, "", strings.Fields(c.args)...)
 		if code != c.code || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) {

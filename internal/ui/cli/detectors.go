@@ -10,23 +10,15 @@ import (
 	"agentwatch/internal/source/corpus"
 	"agentwatch/internal/text"
 	"agentwatch/internal/text/secret"
+	"agentwatch/internal/ui/cli/usage"
 )
 
 func newDetectorsCommand(e *env) *cobra.Command {
-	cmd := &cobra.Command{
+	return group(&cobra.Command{
 		Use:     "detectors",
 		Short:   "List, test and extend the screen detectors",
 		Example: "  agentwatch detectors list\n  agentwatch detectors capture shop\n  agentwatch detectors test corpus",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("unknown command %q; use list, test or capture", args[0])
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(newDetectorsListCommand(e), newDetectorsTestCommand(e), newDetectorsCaptureCommand(e))
-	return cmd
+	}, newDetectorsListCommand(e), newDetectorsTestCommand(e), newDetectorsCaptureCommand(e))
 }
 
 func newDetectorsListCommand(e *env) *cobra.Command {
@@ -38,7 +30,7 @@ func newDetectorsListCommand(e *env) *cobra.Command {
 		Args:    argCount(0, 0),
 		RunE:    func(*cobra.Command, []string) error { return e.listScreenDetectors(asJSON) },
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
@@ -80,15 +72,15 @@ type screenFailure struct {
 func newDetectorsTestCommand(e *env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "test DIR...",
-		Short: "Score the detectors against labelled screens",
-		Long: "Score the detectors against labelled screens: every NAME.screen under DIR, with its NAME.yaml.\n" +
-			"Exits 1 if a screen is misread, or if one of your detector files does not load.",
-		Example: "  agentwatch detectors test corpus",
-		Args:    argCount(1, maxArguments),
-		RunE:    func(_ *cobra.Command, args []string) error { return e.testDetectors(args, asJSON) },
+		Use:         "test DIR...",
+		Short:       "Score the detectors against labelled screens",
+		Long:        "Score the detectors against labelled screens: every NAME.screen under DIR, with its NAME.yaml.",
+		Annotations: usage.Verdicts("A screen is misread, or one of your detector files does not load"),
+		Example:     "  agentwatch detectors test corpus",
+		Args:        argCount(1, maxArguments),
+		RunE:        func(_ *cobra.Command, args []string) error { return e.testDetectors(args, asJSON) },
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 

@@ -14,6 +14,7 @@ import (
 	"agentwatch/internal/doctor"
 	"agentwatch/internal/doctor/bundle"
 	"agentwatch/internal/text"
+	"agentwatch/internal/ui/cli/usage"
 )
 
 type doctorOptions struct {
@@ -39,17 +40,17 @@ func newDoctorCommand(e *env) *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the set-up, and give the fix for each problem",
 		Long: "Check tmux, your agents and their versions, logs, hooks, config, database, daemon and alerts, and give the fix\n" +
-			"for each problem. It changes nothing and sends nothing.\n" +
-			"Exits with 0 if nothing is wrong, 1 for a warning, and 2 if something has failed.",
-		Example: "  agentwatch doctor\n  agentwatch doctor --bundle --no-screens -o report.tar.gz",
-		Args:    argCount(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return e.doctor(cmd.Context(), o) },
+			"for each problem. It changes nothing and sends nothing.",
+		Annotations: usage.Verdicts("There is a warning", "A part does not work"),
+		Example:     "  agentwatch doctor\n  agentwatch doctor --bundle --no-screens -o report.tar.gz",
+		Args:        argCount(0, 0),
+		RunE:        func(cmd *cobra.Command, _ []string) error { return e.doctor(cmd.Context(), o) },
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&o.bundle, "bundle", false, "also write a masked archive for a bug report")
 	flags.StringVarP(&o.output, "output", "o", "", "the archive's `file` (default agentwatch-doctor-TIME.tar.gz)")
 	flags.BoolVar(&o.noScreens, "no-screens", false, "leave your agents' screens out of the archive")
-	flags.BoolVar(&o.json, "json", false, "print JSON")
+	addJSONFlag(cmd, &o.json)
 	return cmd
 }
 

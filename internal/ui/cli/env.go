@@ -27,6 +27,7 @@ type env struct {
 	theme       string   // the value of --theme
 	tmuxSockets []string // from --tmux-socket
 	fleet       bool     // from --fleet
+	security    bool     // from web --security
 }
 
 func processEnv() *env {
@@ -45,7 +46,7 @@ func processEnv() *env {
 
 func (e *env) dirs() (config.Dirs, error) { return config.FindDirs(e.getenv) }
 
-// printf writes data to stdout. A closed pipe ends the process by signal, so there is no error to handle.
+// printf writes data to stdout. A write that fails ends the command, so there is no error to handle.
 func (e *env) printf(format string, args ...any) { _, _ = fmt.Fprintf(e.stdout, format, args...) }
 
 // remark writes one line to stderr. Its arguments may be untrusted.

@@ -201,5 +201,30 @@ func (f *eventFeed) print(event agent.Event) {
 	}
 	encoder := json.NewEncoder(f.stdout)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(line) // a closed pipe ends the process by signal
+	_ = encoder.Encode(line) // a write that fails ends the command
+}
+
+// fleetEvents prints in the hub's order, and with its numbers.
+func (f *eventFeed) fleetEvents(ctx context.Context) error {
+	v, stop, err := f.viewFleet(ctx)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	show := func(event agent.Event) bool {
+		f.print(event)
+		return true
+	}
+	if f.skipPast {
+		if f.after, err = v.LastSeq(ctx); err != nil {
+			return err
+		}
+	} else if !f.follow {
+		return v.Events(ctx, f.after, show)
+	}
+	err = v.Follow(ctx, f.after, show, func(err error) { f.remark("%v; waiting to go on after event %d", err, f.after) })
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
 }

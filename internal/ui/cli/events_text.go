@@ -71,3 +71,16 @@ func describeEvent(event *agent.Event) (what, note string) {
 	}
 	return what, note
 }
+
+// describeDelivery is an attempt on one line: who asked, and what came of it.
+func describeDelivery(d *agent.Delivery) string {
+	who := strings.Join(strings.Fields(fmt.Sprint(d.Caller.Host, " ", d.Caller.Agent, " ", d.Caller.Via)), " ")
+	what := d.Reason
+	if d.Result == agent.DeliveryProved {
+		what = cmp.Or(d.Sent, d.Reason)
+		if d.Dialog != nil {
+			what += " to " + cmp.Or(d.Dialog.Subject, d.Dialog.Question)
+		}
+	}
+	return fmt.Sprintf("by %s: %s", who, what)
+}

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/text/figure"
@@ -31,4 +32,8 @@ func tokenFacts(usage agent.Usage) []string {
 
 func unpricedNote(models []string) string {
 	return "No price, so cost n/a: " + strings.Join(models, ", ") + ". Add one under 'prices' in config.yaml."
+}
+
+func shortSeconds(seconds float64) string {
+	return shortDuration(time.Duration(seconds * float64(time.Second)))
 }

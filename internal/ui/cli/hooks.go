@@ -20,20 +20,11 @@ import (
 type hooksOptions struct{ dryRun, loopBreaker, statusLine, json bool }
 
 func newHooksCommand(e *env) *cobra.Command {
-	cmd := &cobra.Command{
+	return group(&cobra.Command{
 		Use:     "hooks",
 		Short:   "Have the agents tell the daemon at once what they do",
 		Example: "  agentwatch hooks install\n  agentwatch hooks status\n  agentwatch hooks uninstall codex",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("unknown command %q; use install, uninstall or status", args[0])
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(newHooksInstallCommand(e), newHooksUninstallCommand(e), newHooksStatusCommand(e))
-	return cmd
+	}, newHooksInstallCommand(e), newHooksUninstallCommand(e), newHooksStatusCommand(e))
 }
 
 func newHooksInstallCommand(e *env) *cobra.Command {
@@ -91,7 +82,7 @@ func newHooksStatusCommand(e *env) *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
+	addJSONFlag(cmd, &o.json)
 	return cmd
 }
 
@@ -99,7 +90,7 @@ func (o *hooksOptions) addFlags(cmd *cobra.Command, loopBreakerHelp, statusLineH
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "say what would change, and write nothing")
 	cmd.Flags().BoolVar(&o.loopBreaker, "loop-breaker", false, loopBreakerHelp)
 	cmd.Flags().BoolVar(&o.statusLine, "statusline", false, statusLineHelp)
-	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
+	addJSONFlag(cmd, &o.json)
 }
 
 func choose(flagged bool, choice install.Choice) install.Choice {
@@ -134,7 +125,7 @@ func (e *env) installer(args []string, o hooksOptions) (install.Installer, []*ho
 	if len(args) == 0 {
 		return installer, slices.Clone(program.Hooks), nil
 	}
-	dialect := program.HooksOf(args[0])
+	dialect := program.HooksOf(strings.ToLower(args[0]))
 	switch {
 	case dialect == nil:
 		err = fmt.Errorf("there are no hooks for %q; name one of %s", args[0], hookedPrograms())

@@ -10,13 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentwatch/internal/config"
 	"agentwatch/internal/daemon"
 	"agentwatch/internal/fleet/hub"
 	"agentwatch/internal/pause"
 )
 
 func newHubCommand(e *env) *cobra.Command {
-	cmd := &cobra.Command{
+	return group(&cobra.Command{
 		Use:   "hub",
 		Short: "See the agents of several machines in one list",
 		Long: `Run the meeting point of several machines, and say which belong to it. Each joined
@@ -25,12 +26,8 @@ machine's daemon reports to the hub, and --fleet shows them all on any of them.`
   agentwatch hub invite laptop       # there; prints one line
   agentwatch hub join THAT_LINE      # on the laptop
   agentwatch status --fleet`,
-		Args: argCount(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(newHubRunCommand(e), newHubInviteCommand(e), newHubJoinCommand(e), newHubRevokeCommand(e), newHubListCommand(e))
-	cmd.AddCommand(newHubLeaveCommand(e), newHubPrepareCommand(e), newHubPermissionsCommand(e))
-	return cmd
+	}, newHubRunCommand(e), newHubInviteCommand(e), newHubJoinCommand(e), newHubRevokeCommand(e), newHubListCommand(e),
+		newHubLeaveCommand(e), newHubPrepareCommand(e), newHubPermissionsCommand(e))
 }
 
 // onHub makes a command's work of a function that takes the hub's folder.
@@ -52,7 +49,7 @@ func newHubRunCommand(e *env) *cobra.Command {
 		Example: "  agentwatch hub run\n  agentwatch hub run --listen 100.64.0.7:7477",
 		Args:    argCount(0, 0),
 		RunE: e.onHub(func(ctx context.Context, folder hub.Folder, _ []string) error {
-			running, err := hub.Start(ctx, folder, listen, slog.New(slog.NewTextHandler(e.stderr, nil)))
+			running, err := hub.Start(ctx, folder, config.WithHost(listen, hub.DefaultListen), slog.New(slog.NewTextHandler(e.stderr, nil)))
 			if err != nil {
 				return err
 			}
@@ -61,7 +58,7 @@ func newHubRunCommand(e *env) *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&listen, "listen", "", "the `HOST:PORT` to listen on (default that of the last run, or "+hub.DefaultListen+")")
+	cmd.Flags().StringVar(&listen, "listen", "", "the `address` to listen on: PORT or HOST:PORT (default that of the last run, or "+hub.DefaultListen+")")
 	return cmd
 }
 
@@ -93,7 +90,7 @@ func newHubInviteCommand(e *env) *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringSliceVar(&addresses, "address", nil, "the hub's `HOST[:PORT]` as that machine reaches it (default this machine's addresses)")
-	cmd.Flags().DurationVar(&life, "expires", time.Hour, "how long the invite lasts")
+	addDurationFlag(cmd, &life, "expires", time.Hour, "how long the invite lasts")
 	return cmd
 }
 
@@ -101,7 +98,7 @@ func newHubJoinCommand(e *env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "join INVITE",
 		Short:   "Make this machine one of a hub's",
-		Long:    "Make this machine one of a hub's; an INVITE of - is read from stdin. Its key is made here and never leaves.",
+		Long:    "Make this machine one of a hub's; an INVITE of - is read from standard input. Its key is made here and never leaves.",
 		Example: "  agentwatch hub join agentwatch1-…\n  ssh hub agentwatch hub invite laptop | agentwatch hub join -",
 		Args:    argCount(1, 1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return e.joinHub(cmd.Context(), args[0]) },
@@ -125,7 +122,7 @@ func (e *env) joinHub(ctx context.Context, line string) error {
 	if err != nil {
 		return err
 	}
-	settings, _, err := e.rules()
+	settings, err := e.config()
 	if err != nil {
 		return err
 	}
@@ -187,7 +184,7 @@ func newHubListCommand(e *env) *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 

@@ -37,7 +37,7 @@ to date. It needs credentials that may manage streams. 'hub run' needs none of t
 
 func (e *env) prepareCluster(ctx context.Context, admin fleet.Membership, replicas int) error {
 	const mostReplicas = 5
-	settings, _, err := e.rules()
+	settings, err := e.config()
 	if err != nil {
 		return err
 	}

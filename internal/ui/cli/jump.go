@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +14,7 @@ import (
 	"agentwatch/internal/judge/state"
 	"agentwatch/internal/source/tmux"
 	"agentwatch/internal/text"
+	"agentwatch/internal/text/shell"
 )
 
 type jumpResult struct {
@@ -33,7 +33,7 @@ func newJumpCommand(e *env) *cobra.Command {
 		Args: argCount(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return e.jump(cmd.Context(), args, asJSON) },
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
@@ -72,7 +72,7 @@ func moveTo(ctx context.Context, a *agent.Agent) (attached bool, err error) {
 }
 
 func attachCommand(a *agent.Agent) string {
-	return "tmux -S '" + strings.ReplaceAll(text.OneLine(a.Socket), "'", `'\''`) + "' attach -t " + *a.Pane
+	return shell.Join([]string{"tmux", "-S", text.OneLine(a.Socket), "attach", "-t", *a.Pane})
 }
 
 func (e *env) jumpTarget(ctx context.Context, args []string) (*agent.Agent, error) {

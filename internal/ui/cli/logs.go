@@ -8,22 +8,13 @@ import (
 	"os"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"agentwatch/internal/agent"
-	"agentwatch/internal/config"
-	"agentwatch/internal/daemon/alerting"
 	"agentwatch/internal/history"
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/transcript"
 )
-
-// config loads the user's settings.
-func (e *env) config() (config.Config, error) {
-	dirs, err := e.dirs()
-	if err != nil {
-		return config.Config{}, err
-	}
-	return config.Load(dirs, history.KnownChecksAndTheme, alerting.KnownServices)
-}
 
 // findLogs lists every agent's logs, newest first, and remarks on the places that could not be read.
 // Logs that are kept in a project are looked for in the working folder and in those given.
@@ -45,18 +36,18 @@ func (e *env) findLogs(projects ...string) ([]transcript.Log, error) {
 
 // resolveLog turns the optional argument of steps and check into a log: a file, a running agent, a session's id,
 // or by default the latest session.
-func (e *env) resolveLog(ctx context.Context, args []string) (transcript.Log, error) {
-	if len(args) > 0 {
-		if info, err := os.Stat(args[0]); !errors.Is(err, fs.ErrNotExist) && !e.meansAgent(ctx, info, args[0]) {
-			return e.logInFile(ctx, args[0])
+func (e *env) resolveLog(ctx context.Context, name string) (transcript.Log, error) {
+	if name != "" {
+		if info, err := os.Stat(name); !errors.Is(err, fs.ErrNotExist) && !e.meansAgent(ctx, info, name) {
+			return e.logInFile(ctx, name)
 		}
 	}
 	logs, err := e.findLogs()
 	if err != nil {
 		return transcript.Log{}, err
 	}
-	if len(args) > 0 {
-		return e.namedLog(ctx, logs, args[0])
+	if name != "" {
+		return e.namedLog(ctx, logs, name)
 	}
 	if log, found := history.Latest(ctx, logs); found {
 		return log, nil
@@ -126,4 +117,20 @@ func (e *env) remarkOnSkipped(summary history.Summary) {
 
 func (e *env) remarkTooLong(path string, lines int) {
 	e.remark("warning: %s: skipped %s longer than the limit of %d MB", path, counted(lines, "line"), transcript.MaxLine>>20)
+}
+
+// takeSession lets a command run on one session, which is its argument or --log. The name is empty for the latest.
+func takeSession(cmd *cobra.Command, run func(ctx context.Context, name string) error) {
+	log := cmd.Flags().StringP("log", "l", "", "the transcript `file`, in place of the argument")
+	checkFlag(cmd.Flags(), "log", notEmpty)
+	cmd.Args = argCount(0, 1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) == 0:
+			return run(cmd.Context(), *log)
+		case *log != "":
+			return errors.New("--log and the argument both name a session; give one of them")
+		}
+		return run(cmd.Context(), args[0])
+	}
 }

@@ -8,36 +8,12 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"agentwatch/internal/agent"
 	"agentwatch/internal/history"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/store"
 	"agentwatch/internal/watch"
 )
-
-// addSocketFlag is on the root, since every command that takes an AGENT looks at tmux.
-func (e *env) addSocketFlag(root *cobra.Command) {
-	root.PersistentFlags().StringArrayVar(&e.tmuxSockets, "tmux-socket", nil,
-		"watch only the tmux server at this `PATH` (repeatable; or AGENTWATCH_TMUX_SOCKET)")
-}
-
-// sockets are the tmux servers to which the user has restricted this command, as absolute paths.
-func (e *env) sockets() []string {
-	given := e.tmuxSockets
-	if len(given) == 0 {
-		given = filepath.SplitList(e.getenv("AGENTWATCH_TMUX_SOCKET"))
-	}
-	var sockets []string
-	for _, socket := range given {
-		if absolute, err := filepath.Abs(socket); err == nil {
-			socket = absolute
-		}
-		sockets = append(sockets, socket)
-	}
-	return sockets
-}
 
 // watcher judges dialogs by the config. One that cannot be read allows nothing, and hides no agent.
 func (e *env) watcher(detectors screen.Catalog) watch.Watcher {
@@ -117,4 +93,15 @@ func (e *env) sight(ctx context.Context, query string, lookWith looker) (*watch.
 // monitor watches in this process until the context ends, for a command that finds no daemon.
 func (e *env) monitor(ctx context.Context, publish func(agent.Snapshot, []agent.Event)) error {
 	return (&watch.Monitor{Watcher: e.watcher(e.detectorsOrRemark()), Publish: publish}).Run(ctx)
+}
+
+// addMutes marks the muted agents of a look that was taken without the daemon.
+func (e *env) addMutes(ctx context.Context, look *watch.Look, db *store.Store) {
+	mutes, err := db.Mutes(ctx)
+	if err != nil {
+		look.AddProblem("store", err)
+	}
+	for _, s := range look.Sightings {
+		s.Agent.Muted = mutes.Of(&s.Agent, e.now())
+	}
 }

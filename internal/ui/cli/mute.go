@@ -12,7 +12,6 @@ import (
 	"agentwatch/internal/api"
 	"agentwatch/internal/store"
 	"agentwatch/internal/text"
-	"agentwatch/internal/watch"
 )
 
 // mutePatience leaves the daemon time to wait for the store.
@@ -38,8 +37,8 @@ func newMuteCommand(e *env) *cobra.Command {
 			return e.mute(cmd.Context(), args[0], options)
 		},
 	}
-	cmd.Flags().DurationVar(&options.length, "for", 0, "how long, such as 30m or 2h (default: as long as the agent runs)")
-	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
+	addDurationFlag(cmd, &options.length, "for", 0, "how long, such as 30m or 2h (default as long as the agent runs)")
+	addJSONFlag(cmd, &options.json)
 	return cmd
 }
 
@@ -52,7 +51,7 @@ func newUnmuteCommand(e *env) *cobra.Command {
 		Args:    argCount(1, 1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return e.mute(cmd.Context(), args[0], options) },
 	}
-	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
+	addJSONFlag(cmd, &options.json)
 	return cmd
 }
 
@@ -124,15 +123,4 @@ func (e *env) setMute(ctx context.Context, id string, options muteOptions) (*age
 		reply.Muted = agent.NewMute(e.now(), options.length)
 	}
 	return reply.Muted, db.SetMute(ctx, id, reply.Muted)
-}
-
-// addMutes marks the muted agents of a look that was taken without the daemon.
-func (e *env) addMutes(ctx context.Context, look *watch.Look, db *store.Store) {
-	mutes, err := db.Mutes(ctx)
-	if err != nil {
-		look.AddProblem("store", err)
-	}
-	for _, s := range look.Sightings {
-		s.Agent.Muted = mutes.Of(&s.Agent, e.now())
-	}
 }

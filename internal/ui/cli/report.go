@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentwatch/internal/fleet"
 	"agentwatch/internal/history"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/store"
@@ -37,22 +38,22 @@ Waste is the cost of the steps behind health findings, such as a loop.`,
 		Args: argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			o.DaysGiven = cmd.Flags().Changed("days")
-			return runReport(cmd.Context(), e, o)
+			return e.report(cmd.Context(), o)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.By, "by", nil, "a table grouped by these `columns`: any of "+history.DimensionNames())
-	flags.IntVar(&o.Days, "days", history.DefaultDays, "the number of days, today included")
+	flags.IntVar(&o.Days, "days", history.DefaultDays, "the `number` of days, today included")
 	flags.StringVar(&o.Since, "since", "", "the first `day`, as 2026-12-01")
 	flags.StringVar(&o.Until, "until", "", "the last `day`, included (default today)")
 	flags.StringVar(&o.Timezone, "timezone", "", "the `zone` whose days count, as UTC or Europe/Paris (default this machine's)")
-	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
+	addJSONFlag(cmd, &o.asJSON)
 	flags.BoolVar(&o.asCSV, "csv", false, "print CSV")
 	flags.BoolVar(&o.noWaste, "no-waste", false, "do not look for waste, which makes a first report faster")
 	return cmd
 }
 
-func runReport(ctx context.Context, e *env, o reportOptions) error {
+func (e *env) report(ctx context.Context, o reportOptions) error {
 	if o.asJSON && o.asCSV {
 		return errors.New("--json and --csv are two formats; give one of them")
 	}
@@ -105,14 +106,6 @@ func runReport(ctx context.Context, e *env, o reportOptions) error {
 	return nil
 }
 
-func (e *env) openStore(ctx context.Context) (*store.Store, error) {
-	dirs, err := e.dirs()
-	if err != nil {
-		return nil, err
-	}
-	return store.Open(ctx, dirs.State)
-}
-
 // indexLogs brings the store up to date, and remarks on what could not be read.
 func (e *env) indexLogs(ctx context.Context, db *store.Store, logs []transcript.Log) error {
 	bar := e.newProgressBar("Reading logs")
@@ -139,4 +132,31 @@ func resumable(err error) error {
 		return errors.New("interrupted; run it again to go on from here")
 	}
 	return err
+}
+
+// reportsOnFleet is also true of --by host on a machine that is in one.
+func (e *env) reportsOnFleet(by []history.Dimension) bool {
+	if e.fleet || !slices.Contains(by, history.ByHost) {
+		return e.fleet
+	}
+	_, err := e.membership()
+	return !errors.Is(err, fleet.ErrNotJoined)
+}
+
+// withFleetUsage adds the other machines to this one's report.
+func (e *env) withFleetUsage(ctx context.Context, report *history.Report, rules history.Rules) (*history.Report, error) {
+	v, stop, err := e.viewFleet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+	if v.Self == fleet.Owner {
+		report = history.EmptyReport(report.Period)
+	}
+	for _, h := range v.List().Hosts {
+		if h.Stale {
+			e.remark("%s is stale, so what it has spent in the last %s is not counted", h.Name, shortDuration(e.now().Sub(h.LastSeen)))
+		}
+	}
+	return report, v.AddUsage(ctx, report, rules.Prices)
 }

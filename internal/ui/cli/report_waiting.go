@@ -2,16 +2,11 @@ package cli
 
 import (
 	"path/filepath"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"agentwatch/internal/history"
 )
-
-func shortSeconds(seconds float64) string {
-	return shortDuration(time.Duration(seconds * float64(time.Second)))
-}
 
 // printWaiting is silent if no wait was recorded, which may only mean that no daemon ran.
 func (e *env) printWaiting(report *history.Report) {

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 
@@ -31,16 +30,6 @@ func (e *env) addWaste(ctx context.Context, report *history.Report, db *store.St
 	return report.AddWaste(ctx, db, rules.Prices)
 }
 
-// buildStamp changes with the binary, and so with the checks in it, also between two builds of one version.
-func buildStamp() string {
-	path, _ := os.Executable() // without it, the version must do
-	info, err := os.Stat(path)
-	if err != nil {
-		return version()
-	}
-	return fmt.Sprintf("%s %d %d", version(), info.Size(), info.ModTime().Unix())
-}
-
 func (e *env) printWaste(report *history.Report) {
 	waste := report.Waste.USD()
 	switch {
@@ -66,16 +55,4 @@ func (e *env) printWaste(report *history.Report) {
 		e.printHanging("", len(indent), faint, "To see one: agentwatch check SESSION")
 	}
 	e.printf("\n")
-}
-
-const indent = "  "
-
-// printIndented writes rows of a figure, two names and two notes under a headline.
-func (e *env) printIndented(rows [][]cell) {
-	// An empty first column would vanish, so the indent is added afterwards.
-	narrower := *e
-	narrower.columns = max(e.columns-len(indent), 0)
-	for _, line := range narrower.tableLines([]column{{alignRight: true}, {}, {}, {dropOrder: 2}, {dropOrder: 1}}, rows)[1:] {
-		e.printf("%s%s\n", indent, line)
-	}
 }

@@ -5,12 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"agentwatch/internal/demo"
 	"agentwatch/internal/text"
@@ -41,6 +42,11 @@ func Main() int {
 }
 
 func run(ctx context.Context, e *env, args []string) int {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout := &output{writer: e.stdout, stop: stop}
+	e.stdout = stdout
+
 	build := newRoot
 	if calledByAgent(args) {
 		build = newAgentsRoot
@@ -51,14 +57,33 @@ func run(ctx context.Context, e *env, args []string) int {
 	}
 	root.SetArgs(append([]string{}, keepDashedText(root, args)...)) // cobra takes nil to mean os.Args
 	err := root.ExecuteContext(ctx)
-	if err == nil {
-		return 0
-	}
-	if code, ok := errors.AsType[exitCode](err); ok {
+	code, isVerdict := errors.AsType[exitCode](err)
+	if fault := stdout.fault.Load(); fault != nil {
+		err = fmt.Errorf("the output is not complete: %w; make room, or send it elsewhere", *fault)
+	} else if err == nil || isVerdict {
 		return int(code)
 	}
 	e.remark("%s", text.OneLine(err.Error()))
+	if isVerdict {
+		return int(code)
+	}
 	return exitCouldNotRun
+}
+
+// output ends the command at the first write that fails, as on a full disk, so that no command has to check its writes.
+type output struct {
+	writer io.Writer
+	stop   func()
+	fault  atomic.Pointer[error]
+}
+
+func (o *output) Write(data []byte) (int, error) {
+	n, err := o.writer.Write(data)
+	if err != nil {
+		o.fault.CompareAndSwap(nil, &err)
+		o.stop()
+	}
+	return n, err
 }
 
 // Commands is the tree of commands, from which the manual and the completion scripts are made.
@@ -66,57 +91,52 @@ func Commands() *cobra.Command { return newRoot(&env{}) }
 
 // newAgentsRoot has only the commands that an agent calls, and waits for.
 func newAgentsRoot(e *env) *cobra.Command {
+	root := newEmptyRoot(e)
+	root.AddCommand(newHookCommand(e), newStatusLineCommand(e))
+	return root
+}
+
+func newEmptyRoot(e *env) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "agentwatch",
 		Short:         "See which of your coding agents needs you",
 		Long:          "See which of your coding agents needs you, which is stuck, which did something risky, and what they cost.\nWithout a command it opens the dashboard on a terminal, and otherwise prints the status.",
 		Example:       "  agentwatch\n  agentwatch check --security\n  agentwatch report",
 		Version:       version(),
+		Args:          noUnknownCommand,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.SetIn(e.stdin)
 	root.SetOut(e.stdout)
 	root.SetErr(e.stderr)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Value.Type() == "int" {
-			err = fmt.Errorf("--%s takes a whole number, not %q", invalid.GetFlag().Name, invalid.GetValue())
-		}
-		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
-	})
-	e.addSocketFlag(root)
-	root.PersistentFlags().StringVar(&e.theme, "theme", "", "the `name` of the words for scores; see 'agentwatch themes'")
-	root.AddCommand(newHookCommand(e), newStatusLineCommand(e))
+	root.SetFlagErrorFunc(explainFlagError)
+	root.SetHelpFunc(e.printHelp)
+	e.addCommonFlags(root)
 	return root
 }
 
 func newRoot(e *env) *cobra.Command {
-	root := newAgentsRoot(e)
+	root := newEmptyRoot(e)
 	addStatusAsDefault(e, root)
 	addDashboardAsDefault(e, root)
-	root.AddCommand(
-		newWatchCommand(e), newWatchAllCommand(e), newWebCommand(e), newDemoCommand(e),
-		newStatusCommand(e), newExplainCommand(e), newJumpCommand(e), newDetectCommand(e), newDetectorsCommand(e),
-		newSendCommand(e), newAnswerCommand(e), newTeamCommand(e), newMCPCommand(e),
-		newCheckCommand(e), newSecurityScanCommand(e), newListDetectorsCommand(e), newThemesCommand(e),
-		newStepsCommand(e), newReportCommand(e), newScrubCommand(e),
-		newDaemonCommand(e), newEventsCommand(e), newWaitCommand(e), newHooksCommand(e), newHubCommand(e),
-		newAlertsCommand(e), newMuteCommand(e), newUnmuteCommand(e), newAckCommand(e), newDoctorCommand(e),
-	)
-	addShellCommands(root)
+	addTopic := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	addTopic("See your agents", newStatusCommand(e), newExplainCommand(e), newWatchCommand(e), newWatchAllCommand(e), newWebCommand(e), newDemoCommand(e))
+	addTopic("Answer them", newSendCommand(e), newAnswerCommand(e), newJumpCommand(e))
+	addTopic("Be told", newDaemonCommand(e), newHooksCommand(e), newAlertsCommand(e), newMuteCommand(e), newUnmuteCommand(e), newAckCommand(e))
+	addTopic("Judge a session", newCheckCommand(e), newSecurityScanCommand(e), newListDetectorsCommand(e), newStepsCommand(e), newReportCommand(e), newScrubCommand(e))
+	addTopic("Scripts, teams and other machines", newEventsCommand(e), newWaitCommand(e), newTeamCommand(e), newMCPCommand(e), newHubCommand(e))
+	addTopic("Set up", newDoctorCommand(e), newDetectCommand(e), newDetectorsCommand(e), newThemesCommand(e))
+	addTopic("Called by agents", newHookCommand(e), newStatusLineCommand(e))
+	root.SetCompletionCommandGroupID("Set up")
+	addCompletionCommand(root)
+	addHelpCommand(root)
 	e.addFleetFlag(root) // after every command
 	return root
-}
-
-// argCount accepts from least to most arguments, and otherwise shows how the command is called.
-func argCount(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < least:
-			return fmt.Errorf("an argument is missing; run it as '%s'", cmd.UseLine())
-		case len(args) > most:
-			return fmt.Errorf("unexpected argument %q; run it as '%s'", args[most], cmd.UseLine())
-		}
-		return nil
-	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"agentwatch/internal/act/scrub"
 	"agentwatch/internal/text"
+	"agentwatch/internal/ui/cli/usage"
 )
 
 type scrubOptions struct {
@@ -36,6 +37,7 @@ func newScrubCommand(e *env) *cobra.Command {
 e-mail addresses, user names, and telephone, card and US social security numbers.
 The copy of NAME.EXT is NAME.scrubbed.EXT. FILE may be - for standard input, which is copied to standard output.
 Read the copy before you share it: no scanner knows every secret.`,
+		Annotations: usage.Verdicts("With --dry-run: something would be replaced"),
 		Example: `  agentwatch scrub session.jsonl
   agentwatch scrub --dry-run session.jsonl
   gzip -dc old.jsonl.gz | agentwatch scrub - -o old.jsonl`,
@@ -43,8 +45,8 @@ Read the copy before you share it: no scanner knows every secret.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runScrub(cmd.Context(), e, args[0], o) },
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&o.output, "output", "o", "", "write the copy to `OUT` (- is standard output)")
-	flags.BoolVar(&o.dryRun, "dry-run", false, "write nothing; exit 1 if anything would be replaced")
+	flags.StringVarP(&o.output, "output", "o", "", "write the copy to this `file`; - is standard output")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "say what would be replaced, and write nothing")
 	flags.BoolVar(&o.inPlace, "in-place", false, "replace FILE, keeping the original as FILE.bak")
 	flags.BoolVar(&o.noBackup, "no-backup", false, "with --in-place, do not keep the original")
 	flags.BoolVar(&o.force, "force", false, "replace the output file if it exists")

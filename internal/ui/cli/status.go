@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,8 +35,8 @@ func newStatusCommand(e *env) *cobra.Command {
 func addStatusAsDefault(e *env, cmd *cobra.Command) {
 	var options statusOptions
 	cmd.Flags().BoolVar(&options.all, "all", false, "add the panes that run no agent")
-	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
-	cmd.Flags().StringVar(&options.format, "format", "table", "table, or tmux for one line in a status bar")
+	addJSONFlag(cmd, &options.json)
+	cmd.Flags().StringVar(&options.format, "format", "table", "the `format`: table, or tmux for one line in a status bar")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return e.status(cmd.Context(), options) }
 }
 
@@ -42,10 +44,13 @@ func (e *env) status(ctx context.Context, options statusOptions) error {
 	if options.format != "table" && options.format != "tmux" {
 		return fmt.Errorf("unknown --format %q; use table or tmux, or --json", options.format)
 	}
+	if options.json && options.format == "tmux" {
+		return errors.New("--json and --format tmux are two formats; give one of them")
+	}
 	if e.fleet {
 		return e.fleetStatus(ctx, options)
 	}
-	if options.format == "tmux" && !options.json {
+	if options.format == "tmux" {
 		return e.printTmuxSummary(ctx)
 	}
 	list, err := e.listAgents(ctx, options.all, e.lookWithHealth)
@@ -63,14 +68,17 @@ func (e *env) status(ctx context.Context, options statusOptions) error {
 	return nil
 }
 
-// printTmuxSummary runs every few seconds, so it asks the daemon for no more than the counts.
+// printTmuxSummary runs every few seconds, so it asks the daemon only for the counts, and checks no transcript.
 func (e *env) printTmuxSummary(ctx context.Context) error {
 	link, err := e.reachDaemon(ctx)
 	if link != nil {
 		e.printf("%s\n", tmuxSummary(link.status.States, len(link.status.Problems)))
 		return nil
 	}
-	list, err := e.listWithoutDaemon(ctx, false, e.lookWithHealth, err)
+	if _, err := e.config(); err != nil {
+		return err
+	}
+	list, err := e.listWithoutDaemon(ctx, false, e.look, err)
 	if err != nil {
 		return err
 	}
@@ -114,4 +122,36 @@ func tmuxSummary(counts map[agent.State]int, problems int) string {
 		parts = append(parts, counted(problems, "problem"))
 	}
 	return strings.Join(parts, " ")
+}
+
+func (e *env) fleetStatus(ctx context.Context, options statusOptions) error {
+	list, err := e.listFleet(ctx, options.all)
+	switch {
+	case err != nil:
+		return err
+	case options.json:
+		return e.printJSON(list.Snapshot)
+	case options.format == "tmux":
+		staleHosts := len(slices.DeleteFunc(list.Hosts, func(h agent.Host) bool { return !h.Stale }))
+		summary := tmuxSummary(countStates(slices.DeleteFunc(list.Agents, func(a agent.Agent) bool { return a.Stale })), len(list.Problems))
+		if staleHosts > 0 {
+			summary += " " + counted(staleHosts, "stale host")
+		}
+		e.printf("%s\n", strings.TrimSpace(summary))
+		return nil
+	case len(list.Hosts) == 0:
+		e.printSentence(plain, "No machine has reported yet. 'agentwatch hub invite NAME' adds one, and its daemon must run.")
+	case len(list.Agents) == 0:
+		e.printSentence(plain, fmt.Sprintf("No agents are running on %s.", counted(len(list.Hosts), "machine")))
+	default:
+		e.printAgents(list.Agents)
+	}
+	for _, h := range list.Hosts {
+		if h.Stale {
+			e.printSentence(yellow, fmt.Sprintf("%s is stale: last seen %s ago, at %s.",
+				h.Name, shortDuration(e.now().Sub(h.LastSeen)), h.LastSeen.In(e.now().Location()).Format("Jan 2 15:04:05")))
+		}
+	}
+	e.remarkProblems(list.Problems)
+	return nil
 }

@@ -130,12 +130,10 @@ func (e *env) printAgents(agents []agent.Agent) {
 	}
 }
 
-const under = "  "
-
 // printUnder writes a line that belongs to the row above it.
 func (e *env) printUnder(st style, line string) {
 	if line = text.OneLine(line); line != "" {
-		e.printf("%s\n", e.paint(st, e.fitLine(under+line)))
+		e.printf("%s\n", e.paint(st, e.fitLine(indent+line)))
 	}
 }
 
@@ -148,7 +146,7 @@ func (e *env) optionsLine(options []agent.Option) string {
 			parts[i] = fmt.Sprintf("[%d] %s", o.N, text.Fit(o.Label, width))
 		}
 		line := strings.Join(parts, " ")
-		if e.columns == 0 || width == narrowestLabel || text.Width(under+line) <= e.columns {
+		if e.columns == 0 || width == narrowestLabel || text.Width(indent+line) <= e.columns {
 			return line
 		}
 	}

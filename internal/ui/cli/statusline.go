@@ -11,7 +11,7 @@ import (
 
 	"agentwatch/internal/act/wrap"
 	"agentwatch/internal/agent"
-	"agentwatch/internal/program/claude"
+	"agentwatch/internal/program"
 	"agentwatch/internal/source/hook"
 )
 
@@ -40,7 +40,7 @@ func (e *env) statusLine(ctx context.Context, wrapped string) {
 		input, _ := hook.ReadPayload(e.stdin)
 		return input
 	})
-	line := claude.ReadStatusLine(input, started)
+	line := program.ReadStatusLine(input, started)
 	var sending sync.WaitGroup
 	defer sending.Wait()
 	if line.Signal.SessionID != "" {
@@ -55,7 +55,7 @@ func (e *env) statusLine(ctx context.Context, wrapped string) {
 	e.printFacts(plain, statusLineFacts(line)...)
 }
 
-func statusLineFacts(line claude.StatusLine) []string {
+func statusLineFacts(line hook.StatusLine) []string {
 	facts := []string{line.Model}
 	if line.ContextPercent != nil && line.Signal.Window > 0 {
 		facts = append(facts, fmt.Sprintf("context %d%% of %s", *line.ContextPercent, shortCount(line.Signal.Window)))

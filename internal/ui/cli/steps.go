@@ -21,19 +21,18 @@ Without it, the latest session is shown. Secrets are masked.`,
 		Example: `  agentwatch steps
   agentwatch steps ~/.claude/projects/-home-dev-shop/465bfb6a-243e-4eb3-81ba-6f6c32035f25.jsonl
   agentwatch steps --json | jq '.items[] | select(.outcome == "failed")'`,
-		Args: argCount(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) error { return runSteps(cmd.Context(), e, args, asJSON) },
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	takeSession(cmd, func(ctx context.Context, name string) error { return e.steps(ctx, name, asJSON) })
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
-func runSteps(ctx context.Context, e *env, args []string, asJSON bool) error {
+func (e *env) steps(ctx context.Context, name string, asJSON bool) error {
 	settings, err := e.config()
 	if err != nil {
 		return err
 	}
-	log, err := e.resolveLog(ctx, args)
+	log, err := e.resolveLog(ctx, name)
 	if err != nil {
 		return err
 	}

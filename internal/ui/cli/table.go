@@ -6,7 +6,10 @@ import (
 	"agentwatch/internal/text"
 )
 
-const columnGap = 2
+const (
+	columnGap = 2
+	indent    = "  "
+)
 
 type column struct {
 	title      string
@@ -106,5 +109,15 @@ func fitColumns(columns []column, widths []int, available int) {
 		default:
 			return
 		}
+	}
+}
+
+// printIndented writes rows of a figure, two names and two notes under a headline.
+func (e *env) printIndented(rows [][]cell) {
+	// An empty first column would vanish, so the indent is added afterwards.
+	narrower := *e
+	narrower.columns = max(e.columns-len(indent), 0)
+	for _, line := range narrower.tableLines([]column{{alignRight: true}, {}, {}, {dropOrder: 2}, {dropOrder: 1}}, rows)[1:] {
+		e.printf("%s%s\n", indent, line)
 	}
 }

@@ -44,8 +44,8 @@ func newTeamCommand(e *env) *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.Flags().IntVar(&query.Verdicts, "verdicts", api.UsualVerdicts, "show the last `N` verdicts of each team")
+	addJSONFlag(cmd, &asJSON)
+	cmd.Flags().IntVar(&query.Verdicts, "verdicts", api.UsualVerdicts, "the `number` of each team's last verdicts to show")
 	return cmd
 }
 

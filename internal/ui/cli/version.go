@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"runtime/debug"
 	"strings"
 )
@@ -40,4 +41,14 @@ func VersionOf(info *debug.BuildInfo) string {
 		exact += ".dirty"
 	}
 	return exact
+}
+
+// buildStamp changes with the binary, and so with the checks in it, also between two builds of one version.
+func buildStamp() string {
+	path, _ := os.Executable() // without it, the version must do
+	info, err := os.Stat(path)
+	if err != nil {
+		return version()
+	}
+	return fmt.Sprintf("%s %d %d", version(), info.Size(), info.ModTime().Unix())
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/fleet/view"
 	"agentwatch/internal/pause"
 	"agentwatch/internal/text"
+	"agentwatch/internal/ui/cli/usage"
 )
 
 // waitOutcome is how a wait ended.
@@ -42,16 +44,15 @@ func newWaitCommand(e *env) *cobra.Command {
 		Use:   "wait AGENT --for STATE[,STATE]",
 		Short: "Return when an agent is in a state",
 		Long: `Return when an agent is in one of the states, at once if it already is, and print
-that state. It works with or without the daemon.
-
-The exit code is 0 when the state is reached, 1 on a timeout and 2 if the agent has gone.`,
-		Example: "  agentwatch wait shop --for idle,blocked,error --timeout 20m && make test",
-		Args:    argCount(1, 1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return e.wait(cmd.Context(), args[0], o) },
+that state. It works with or without the daemon.`,
+		Annotations: usage.Verdicts("The time ran out", "The agent has gone"),
+		Example:     "  agentwatch wait shop --for idle,blocked,error --timeout 20m && make test",
+		Args:        argCount(1, 1),
+		RunE:        func(cmd *cobra.Command, args []string) error { return e.wait(cmd.Context(), args[0], o) },
 	}
 	cmd.Flags().StringSliceVar(&o.states, "for", nil, "any of these `states`: "+stateNames)
-	cmd.Flags().DurationVar(&o.timeout, "timeout", 0, "give up after this long, such as 90s or 20m (default never)")
-	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print JSON")
+	addDurationFlag(cmd, &o.timeout, "timeout", 0, "give up after this long, such as 90s or 20m (default never)")
+	addJSONFlag(cmd, &o.asJSON)
 	return cmd
 }
 
@@ -60,9 +61,6 @@ const stateNames = "idle, working, blocked, error, unknown"
 func (o waitOptions) wanted() ([]agent.State, error) {
 	if len(o.states) == 0 {
 		return nil, errors.New("--for is missing; give the states to wait for, as in --for idle,blocked")
-	}
-	if o.timeout < 0 {
-		return nil, fmt.Errorf("--timeout %s is negative; give a time such as 90s", o.timeout)
 	}
 	var states []agent.State
 	for _, name := range o.states {
@@ -235,5 +233,28 @@ func (w *waiter) hear(event agent.Event) {
 		w.Outcome = waitGone
 	case event.Type == agent.EventState && !event.Time.Before(w.began):
 		w.see(event.Agent)
+	}
+}
+
+// followFar waits on while the agent's machine is stale: what it was doing then is no news of what it does now.
+func (w *waiter) followFar(ctx context.Context, v *view.View) {
+	for {
+		changed := v.Changed()
+		switch now := v.Current(&w.Agent); {
+		case now == nil:
+			w.Outcome = waitGone
+		case now.Stale:
+			w.Agent = *now
+		default:
+			w.see(*now)
+		}
+		if w.Outcome != "" {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+		}
 	}
 }

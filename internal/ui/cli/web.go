@@ -19,18 +19,26 @@ func newWebCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "web",
 		Short: "Serve the dashboard for browsers and phones",
-		Long: "Serves the dashboard, and prints a link that signs a browser in. It is read-only without --control.\n" +
+		Long: "Serve the dashboard, and print a link that signs a browser in. It is read-only without --control.\n" +
 			"With web.enabled in the config the daemon serves it instead; 'agentwatch web link' then gives the link.",
 		Example: "  agentwatch web --control\n  agentwatch web --control --url https://laptop.example.ts.net",
-		Args:    argCount(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return e.serveWeb(cmd.Context(), flags) },
+		Args:    noUnknownCommand,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			flags.Listen = config.WithHost(flags.Listen, config.DefaultWebAddress)
+			return e.serveWeb(cmd.Context(), flags, func(link string, control bool) {
+				if e.showLink(link, control); !flags.Control {
+					e.remark("to answer agents from the page, start it with --control")
+				}
+			})
+		},
 	}
-	cmd.Flags().StringVar(&flags.Listen, "listen", "", "the `address` to listen on (default "+config.DefaultWebAddress+")")
+	cmd.Flags().StringVar(&flags.Listen, "listen", "", "the `address` to listen on: PORT or HOST:PORT (default "+config.DefaultWebAddress+")")
 	cmd.Flags().BoolVar(&flags.Control, "control", false, "let the page answer dialogs, send messages, mute and acknowledge")
 	cmd.Flags().StringVar(&flags.URL, "url", "", "the `URL` at which browsers reach it, if that is through a proxy or under another name")
 	cmd.Flags().StringVar(&flags.TLSCert, "tls-cert", "", "serve HTTPS with this PEM `file`")
 	cmd.Flags().StringVar(&flags.TLSKey, "tls-key", "", "the PEM `file` with the certificate's key")
 	cmd.Flags().BoolVar(&flags.InsecureHTTP, "insecure-http", false, "allow an address beyond loopback without TLS")
+	cmd.Flags().BoolVarP(&e.security, "security", "s", false, "also run the security checks")
 	cmd.AddCommand(newWebLinkCommand(e), newWebTokenCommand(e), newWebSignInsCommand(e), newWebRevokeCommand(e))
 	return cmd
 }
@@ -80,7 +88,8 @@ func withConfig(flags web.Settings, c config.Web) web.Settings {
 	return flags
 }
 
-func (e *env) serveWeb(ctx context.Context, flags web.Settings) error {
+// serveWeb gives announce the first sign-in link, once the page can be opened.
+func (e *env) serveWeb(ctx context.Context, flags web.Settings, announce func(link string, control bool)) error {
 	dirs, err := e.dirs()
 	if err != nil {
 		return err
@@ -104,10 +113,7 @@ func (e *env) serveWeb(ctx context.Context, flags web.Settings) error {
 	if err != nil {
 		return err
 	}
-	e.showLink(link, control)
-	if !flags.Control {
-		e.remark("to answer agents from the page, start it with --control")
-	}
+	announce(link, control)
 	return server.Serve(ctx, client)
 }
 

@@ -86,16 +86,12 @@ func newWebTokenCommand(e *env) *cobra.Command {
 	}
 	control := cmd.Flags().Bool("control", false, "let it answer and send, where the dashboard allows that")
 	return e.signInCommand(cmd, func(stateDir string, args []string, asJSON bool) error {
-		name := text.OneLine(args[0])
-		if name == "" {
-			return errors.New("the name is empty; say what the token is for, as in 'agentwatch web token prometheus'")
-		}
 		if *control {
 			if err := e.mayGrantControl(cmd.Context()); err != nil {
 				return err
 			}
 		}
-		token, grant, err := web.GrantsIn(stateDir).NewToken(name, *control)
+		token, grant, err := web.GrantsIn(stateDir).NewToken(text.OneLine(args[0]), *control)
 		if err != nil {
 			return err
 		}
@@ -125,7 +121,7 @@ func newWebSignInsCommand(e *env) *cobra.Command {
 func newWebRevokeCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "revoke [ID|NAME]", Short: "End a sign-in, and close its open pages", Args: argCount(0, 1),
-		Long:    "Ends a sign-in, and closes its open pages. Revoking a browser also ends every link, with which it could come back.",
+		Long:    "End a sign-in, and close its open pages. Revoking a browser also ends every link, with which it could come back.",
 		Example: "  agentwatch web revoke 3fa94c1e\n  agentwatch web revoke --all",
 	}
 	all := cmd.Flags().Bool("all", false, "end every sign-in, link and token")
