@@ -14,9 +14,7 @@ import (
 
 	"agentwatch/internal/act/reply"
 	"agentwatch/internal/agent"
-	"agentwatch/internal/api"
 	"agentwatch/internal/ui/cli/usage"
-	"agentwatch/internal/watch"
 )
 
 var deliveryVerdicts = usage.Verdicts("It was refused, and no key was sent", "Keys were sent, but their result was not seen")
@@ -43,7 +41,7 @@ func newSendCommand(e *env) *cobra.Command {
 			if message.Text, err = e.textOrStdin(args[1]); err != nil {
 				return err
 			}
-			return e.deliver(cmd.Context(), args[0], asJSON, errand[agent.Message]{message, (*api.Client).Send, watch.Courier.Send})
+			return e.deliver(cmd.Context(), args[0], asJSON, sending(message))
 		},
 	}
 	cmd.Flags().BoolVar(&wait, "wait", false, "hold the message until it is safe to send")
@@ -77,7 +75,7 @@ func newAnswerCommand(e *env) *cobra.Command {
 			case len(answer.Options) == 0:
 				return fmt.Errorf("an option is missing; run it as '%s'", usage.Synopsis(cmd))
 			}
-			return e.deliver(cmd.Context(), args[0], asJSON, errand[agent.Answer]{answer, (*api.Client).Answer, watch.Courier.Answer})
+			return e.deliver(cmd.Context(), args[0], asJSON, answering(answer))
 		},
 	}
 	cmd.Flags().StringVar(&answer.Fingerprint, "fingerprint", "", "answer only the dialog with this `fingerprint`")

@@ -17,26 +17,40 @@ import (
 )
 
 // errand is a message or an answer, with the two ways to deliver it.
-type errand[Request any] struct {
-	request Request
-	remote  func(*api.Client, context.Context, string, Request) (agent.Delivery, error)
-	local   func(watch.Courier, context.Context, *watch.Sighting, agent.Caller, Request) agent.Delivery
+type errand struct {
+	// done is the word for its success.
+	done    string
+	through func(ctx context.Context, client *api.Client, ref string) (agent.Delivery, error)
+	with    func(ctx context.Context, courier watch.Courier, to *watch.Sighting) agent.Delivery
 }
 
-func (r errand[Request]) through(ctx context.Context, client *api.Client, ref string) (agent.Delivery, error) {
-	return r.remote(client, ctx, ref, r.request)
+func thisCommand() agent.Caller { return agent.Caller{Via: agent.ViaCommand, PID: os.Getpid()} }
+
+func sending(message agent.Message) errand {
+	return errand{
+		done: "delivered",
+		through: func(ctx context.Context, client *api.Client, ref string) (agent.Delivery, error) {
+			return client.Send(ctx, ref, message)
+		},
+		with: func(ctx context.Context, courier watch.Courier, to *watch.Sighting) agent.Delivery {
+			return courier.Send(ctx, to, thisCommand(), message)
+		},
+	}
 }
 
-func (r errand[Request]) with(ctx context.Context, courier watch.Courier, to *watch.Sighting) agent.Delivery {
-	return r.local(courier, ctx, to, agent.Caller{Via: agent.ViaCommand, PID: os.Getpid()}, r.request)
+func answering(answer agent.Answer) errand {
+	return errand{
+		done: "answered",
+		through: func(ctx context.Context, client *api.Client, ref string) (agent.Delivery, error) {
+			return client.Answer(ctx, ref, answer)
+		},
+		with: func(ctx context.Context, courier watch.Courier, to *watch.Sighting) agent.Delivery {
+			return courier.Answer(ctx, to, thisCommand(), answer)
+		},
+	}
 }
 
-type deliverable interface {
-	through(ctx context.Context, client *api.Client, ref string) (agent.Delivery, error)
-	with(context.Context, watch.Courier, *watch.Sighting) agent.Delivery
-}
-
-func (e *env) deliver(ctx context.Context, query string, asJSON bool, what deliverable) error {
+func (e *env) deliver(ctx context.Context, query string, asJSON bool, what errand) error {
 	name, delivery, err := e.attempt(ctx, query, what)
 	if err != nil {
 		return err
@@ -44,7 +58,7 @@ func (e *env) deliver(ctx context.Context, query string, asJSON bool, what deliv
 	if asJSON {
 		_ = e.printJSON(delivery) // a write that fails is reported anyway
 	} else {
-		e.printDelivery(text.OneLine(name), delivery)
+		e.printDelivery(text.OneLine(name), what.done, delivery)
 	}
 	switch delivery.Result {
 	case agent.DeliveryProved:
@@ -56,7 +70,7 @@ func (e *env) deliver(ctx context.Context, query string, asJSON bool, what deliv
 }
 
 // attempt goes through the daemon if that knows the agent, and otherwise types from this process.
-func (e *env) attempt(ctx context.Context, query string, what deliverable) (name string, delivery agent.Delivery, err error) {
+func (e *env) attempt(ctx context.Context, query string, what errand) (name string, delivery agent.Delivery, err error) {
 	dirs, err := e.dirs()
 	if err != nil {
 		return "", delivery, err
@@ -102,26 +116,26 @@ func (e *env) attempt(ctx context.Context, query string, what deliverable) (name
 }
 
 // deliverThrough reports false only if the daemon has surely typed nothing, so that nothing is ever sent twice.
-func deliverThrough(ctx context.Context, client *api.Client, ref string, what deliverable) (delivery agent.Delivery, taken bool) {
+func deliverThrough(ctx context.Context, client *api.Client, ref string, what errand) (delivery agent.Delivery, taken bool) {
 	delivery, err := what.through(ctx, client, ref)
 	switch {
 	case errors.Is(err, api.ErrNotRunning), api.HasStatus(err, http.StatusNotFound), api.HasStatus(err, http.StatusServiceUnavailable):
 		return delivery, false
 	case err != nil:
-		delivery.Result, delivery.Caller = agent.DeliveryUnproved, agent.Caller{Via: agent.ViaCommand, PID: os.Getpid()}
+		delivery.Result, delivery.Caller = agent.DeliveryUnproved, thisCommand()
 		delivery.Reason = fmt.Sprintf("%v; 'agentwatch events' may show what happened", err)
 	}
 	return delivery, true
 }
 
-func (e *env) printDelivery(name string, d agent.Delivery) {
+func (e *env) printDelivery(name, done string, d agent.Delivery) {
 	switch d.Result {
 	case agent.DeliveryProved:
 		e.printSentence(plain, fmt.Sprintf("%s: %s (%s).", name, d.Reason, d.Sent))
 		e.printOptions(e.stdout, d.Next)
 		return
 	case agent.DeliveryRefused:
-		e.remark("%s: not delivered, and no key was sent: %s", name, d.Reason)
+		e.remark("%s: not %s, and no key was sent: %s", name, done, d.Reason)
 	default:
 		e.remark("%s: %s", name, d.Reason)
 	}
