@@ -5,15 +5,18 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/text"
 )
 
 func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + expression) })
+	return text.LazyRegexp(`(?i)` + expression)
 }
+
+// longestWait is beyond any limit's period. A figure that resets later is misread, and would stand for ever.
+const longestWait = 40 * day
 
 const resetWords = `\b(?:resets?|try again) `
 
@@ -41,7 +44,7 @@ func FromFailure(failure agent.APIError, zone *time.Location) (agent.Quota, bool
 	case "weekly":
 		figure.Period = week
 	}
-	return figure, !figure.Resets.IsZero()
+	return figure, !figure.Resets.IsZero() && figure.Resets.Sub(failure.Time).Abs() <= longestWait
 }
 
 func resetTime(message string, said time.Time) time.Time {

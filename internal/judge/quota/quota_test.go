@@ -22,6 +22,7 @@ func TestLimitMessages(t *testing.T) {
 		"You've hit your usage limit. Try again in 1 day 2 hours 5 minutes": "2026-12-31 14:05:00 0s",
 		"You've hit your usage limit. Try again later.":                     "",
 		"Rate limit reached for requests. Please try again in 20s.":         "",
+		"You've hit your weekly limit · resets Dec 28 at 12pm":              "",
 		"API Error: 500 Internal server error":                              "",
 	} {
 		got := ""
@@ -71,4 +72,14 @@ func TestBudgetLevels(t *testing.T) {
 	if got := BudgetLevel(5, 0); got != 0 {
 		t.Errorf("no budget: got %d", got)
 	}
+}
+
+func FuzzLimitMessage(f *testing.F) {
+	f.Add("You've hit your weekly limit · resets Jan 4 at 12:30pm (Europe/Berlin)")
+	f.Add("usage limit reached|1798650000, try again in 99999999999 days 2 hours")
+	f.Fuzz(func(t *testing.T, message string) {
+		if figure, ok := FromFailure(agent.APIError{Time: noon, Message: message}, time.UTC); ok && figure.Resets.After(noon.Add(longestWait)) {
+			t.Errorf("it resets on %s", figure.Resets)
+		}
+	})
 }

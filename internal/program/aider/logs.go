@@ -2,15 +2,16 @@ package aider
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/source/git"
 	"agentwatch/internal/source/transcript"
 )
 
@@ -34,19 +35,9 @@ func findLogs(places transcript.Places) ([]transcript.Log, error) {
 		paths = append(paths, places.Expand(named))
 	}
 	for _, project := range places.Projects {
-		paths = append(paths, filepath.Join(project, historyName), filepath.Join(repositoryRoot(project), historyName))
+		paths = append(paths, filepath.Join(project, historyName), filepath.Join(cmp.Or(git.Root(project), project), historyName))
 	}
 	return transcript.SessionsIn(paths, listSessions)
-}
-
-// repositoryRoot is where Aider keeps its history when it is started in dir.
-func repositoryRoot(dir string) string {
-	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
-			return root
-		}
-	}
-	return dir
 }
 
 func recogniseLog(sample transcript.Sample) bool {

@@ -70,7 +70,7 @@ func TestUnifiedDiffInAFileWithoutHardBreaks(t *testing.T) {
 
 func TestSessionsOfOneFileAreApart(t *testing.T) {
 	project := t.TempDir()
-	logtest.WriteAt(t, filepath.Join(project, ".git", "HEAD"), "")
+	logtest.WriteAt(t, filepath.Join(project, ".git", "HEAD"), "ref: refs/heads/main")
 	logtest.WriteAt(t, filepath.Join(project, historyName), logtest.Data(t, "history.md")+trimmed+trimmed)
 	places := transcript.Places{Home: t.TempDir(), Getenv: func(string) string { return "" }, Projects: []string{filepath.Join(project, "src")}}
 	logs, problems := transcript.Formats{Transcript}.Find(places)

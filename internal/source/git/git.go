@@ -16,14 +16,11 @@ func Describe(dir string) (project, branch string) {
 	if dir == "" {
 		return "", ""
 	}
-	for root := dir; ; root = filepath.Dir(root) {
-		if head := readHead(root); head != "" {
-			return filepath.Base(root), branchOf(head)
-		}
-		if root == filepath.Dir(root) {
-			return filepath.Base(dir), ""
-		}
+	root := Root(dir)
+	if root == "" {
+		return filepath.Base(dir), ""
 	}
+	return filepath.Base(root), branchOf(readHead(root))
 }
 
 func readHead(root string) string {

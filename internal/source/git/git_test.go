@@ -3,6 +3,7 @@ package git
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -29,4 +30,21 @@ func TestDescribe(t *testing.T) {
 			t.Errorf("%s: got %s %s, want %s", dir, project, branch, want)
 		}
 	}
+}
+
+func FuzzDescribe(f *testing.F) {
+	f.Add("ref: refs/heads/main\r\nmore")
+	f.Add("0123")
+	root := f.TempDir()
+	if err := os.Mkdir(filepath.Join(root, ".git"), 0o700); err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, head string) {
+		if err := os.WriteFile(filepath.Join(root, ".git", "HEAD"), []byte(head), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, branch := Describe(root); !strings.Contains(head, branch) || strings.Contains(branch, "\n") {
+			t.Errorf("the branch is %q", branch)
+		}
+	})
 }

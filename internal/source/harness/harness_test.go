@@ -134,3 +134,36 @@ func FuzzEnvFile(f *testing.F) {
 		}
 	})
 }
+
+func FuzzRoster(f *testing.F) {
+	f.Add(rosterShape)
+	f.Add(`{"agents": [null, {"name": " A\u001b[1m", "status": "Active"}, {"name": "A", "status": "active"},]} // end`)
+	f.Fuzz(func(t *testing.T, content string) {
+		seats, problems := parseRoster([]byte(content))
+		if len(seats) == 0 && len(problems) == 0 {
+			t.Error("no seat, and no word of why")
+		}
+		named := map[string]bool{"": true}
+		for _, seat := range seats {
+			if named[seat.Name] || strings.ContainsAny(seat.Name+seat.Role, "\x1b\n") {
+				t.Errorf("seat %+q", seat)
+			}
+			named[seat.Name] = true
+		}
+	})
+}
+
+func FuzzRow(f *testing.F) {
+	f.Add(`{"agent": "Ann", "ts": "2026-12-01 09:30:00+0100", "activity": "idle", "idle_s": "1e99", "context": {"remaining_pct": 40}}`)
+	f.Fuzz(func(t *testing.T, content string) {
+		row, err := parseRow([]byte(content))
+		if used := row.ContextUsed; err == nil && (row.Name == "" || row.IdleFor < 0 || used != nil && (*used < 0 || *used > 1)) {
+			t.Errorf("row %+v", row)
+		}
+	})
+}
+
+func TestARosterThatNestsWithoutEndIsAProblem(t *testing.T) {
+	_, problems := parseRoster([]byte(strings.Repeat("[", mostFileBytes)))
+	expect(t, "", "", problems, "nests")
+}

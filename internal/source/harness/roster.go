@@ -78,6 +78,9 @@ func rosterRows(data []byte) ([]json.RawMessage, error) {
 	if !utf8.Valid(data) {
 		return nil, errors.New("it is not UTF-8; save it as that")
 	}
+	if line := text.TooDeepAt(data); line > 0 {
+		return nil, fmt.Errorf("line %d nests too deeply; write it as %s", line, rosterShape)
+	}
 	// A comment may end the file only if a newline follows it.
 	standard, err := hujson.Standardize(append(bytes.Clone(data), '\n'))
 	if err != nil {

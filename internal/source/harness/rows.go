@@ -56,13 +56,20 @@ func readRow(path string) (row agent.ContextRow, err error) {
 	if err != nil || len(data) == 0 { // it is being written in place
 		return row, err
 	}
+	if row, err = parseRow(data); err != nil {
+		err = fmt.Errorf("the context row %s is ignored; %w", path, err)
+	}
+	return row, err
+}
+
+func parseRow(data []byte) (row agent.ContextRow, err error) {
 	var file rowFile
 	if json.Unmarshal(data, &file) != nil {
-		return row, fmt.Errorf("the context row %s is ignored; write one JSON object, with numbers for idle_s and remaining_pct", path)
+		return row, errors.New("write one JSON object, with numbers for idle_s and remaining_pct")
 	}
 	row = agent.ContextRow{Name: Name(file.Agent), Time: parseTime(file.Time), State: agent.Unknown}
 	if row.Name == "" || row.Time.IsZero() {
-		return row, fmt.Errorf(`the context row %s is ignored; give it an "agent", and a "ts" such as 2026-12-01T09:30:00Z`, path)
+		return row, errors.New(`give it an "agent", and a "ts" such as 2026-12-01T09:30:00Z`)
 	}
 	if state := agent.State(strings.ToLower(strings.TrimSpace(file.Activity))); state == agent.Idle || state == agent.Working {
 		row.State = state

@@ -11,10 +11,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"mvdan.cc/sh/v3/shell"
+
+	"agentwatch/internal/text"
 )
 
 const (
@@ -139,4 +140,4 @@ func expand(written string, lookUp func(string) string) (value string, ok bool) 
 	return value, err == nil && len(value) <= mostBytes
 }
 
-var replacement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}:/]*/`) })
+var replacement = text.LazyRegexp(`\$\{[^}:/]*/`)

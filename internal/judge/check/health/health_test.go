@@ -34,3 +34,23 @@ func TestTheNextCallOfALoopIsKnown(t *testing.T) {
 		}
 	}
 }
+
+func FuzzChecks(f *testing.F) {
+	f.Add("sed -i s/a/b/ x.go && sleep 1; npx -y jest 2>&1 | tail", "x.go:1:2: undefined: a\n\x1b[31mTests: 1 failed, 2 passed in 0.5s")
+	f.Add("git rebase --continue; curl -sf a.b", "CONFLICT (content)")
+	f.Fuzz(func(t *testing.T, command, output string) {
+		engine := check.New(Checks(), check.Options{})
+		for n := 1; n <= 12; n++ {
+			step := &agent.Step{N: n, Kind: agent.StepCommand, Command: command, Result: agent.Result{Outcome: agent.OutcomeFailed, Output: output}}
+			if n%4 == 0 {
+				step.Outcome = agent.OutcomeOK
+			}
+			engine.Feed(agent.StepEnded{Step: step})
+		}
+		for _, finding := range engine.Findings() {
+			if len(finding.Steps) == 0 || strings.ContainsAny(finding.Message, "\x1b\n") {
+				t.Errorf("%s says %q of steps %v", finding.Check, finding.Message, finding.Steps)
+			}
+		}
+	})
+}
