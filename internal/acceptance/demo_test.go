@@ -130,7 +130,7 @@ func TestTheDemoLeavesNothingBehind(t *testing.T) {
 
 	page := u.Shell(lab.Options{Cols: 200, Rows: 60})
 	page.Submit("agentwatch demo --web")
-	contains(t, page.WaitFor(`can type into your agents`), "This is a demo", "http://127.0.0.1:")
+	contains(t, page.WaitFor(`Open that link`), "This is a demo", "http://127.0.0.1:")
 	page.Keys("C-c")
 	u.awaitNoDemo()
 
