@@ -20,8 +20,10 @@ type story struct {
 	want []string
 }
 
+// told counts a blocked state once its dialog is known, be that from the same event or the next.
 func (s *story) told() string {
 	var states []string
+	awaited := false
 	for line := range strings.Lines(s.u.Agentwatch("events", "--json").Stdout) {
 		var e agent.Event
 		if err := json.Unmarshal([]byte(line), &e); err != nil {
@@ -30,7 +32,14 @@ func (s *story) told() string {
 		switch {
 		case e.Agent.Pane == nil || *e.Agent.Pane != s.pane.ID:
 		case e.Type == agent.EventState:
-			states = append(states, string(e.To))
+			if awaited {
+				states = append(states, "blocked-without-dialog")
+			}
+			if awaited = e.To == agent.Blocked && e.Agent.Dialog == nil; !awaited {
+				states = append(states, string(e.To))
+			}
+		case e.Type == agent.EventDialog && awaited:
+			states, awaited = append(states, string(agent.Blocked)), false
 		case e.Type == agent.EventGone, e.Type == agent.EventDialog:
 			states = append(states, string(e.Type))
 		}

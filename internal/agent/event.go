@@ -8,7 +8,7 @@ type EventType string
 // The types of event. Later releases may add more.
 const (
 	EventState      EventType = "state"  // has From and To
-	EventDialog     EventType = "dialog" // a blocked agent now asks something else
+	EventDialog     EventType = "dialog" // what a blocked agent asks has been read, or has changed
 	EventGone       EventType = "gone"   // has From
 	EventFinding    EventType = "finding"
 	EventLoopBroken EventType = "loop_broken" // has Message

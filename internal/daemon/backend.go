@@ -46,14 +46,14 @@ func (d *daemon) Problems() []agent.Problem {
 	if fault := d.journal.Fault(); fault != nil {
 		own.AddProblem("store", fmt.Errorf("events are not being saved: %w", fault))
 	}
-	if fault := d.unrecorded.Load(); fault != nil && *fault != nil {
-		own.AddProblem("store", fmt.Errorf("the last message or answer is not in the history: %w", *fault))
+	if fault := d.unrecorded.get(); fault != nil {
+		own.AddProblem("store", fmt.Errorf("the last message or answer is not in the history: %w", fault))
 	}
-	if fault := d.logFile.lastError(); fault != nil {
+	if fault := d.logFile.fault.get(); fault != nil {
 		own.AddProblem("log", fmt.Errorf("the daemon cannot write its log: %w; check that its disk has room", fault))
 	}
-	if fault := d.webFault.Load(); fault != nil {
-		own.AddProblem("web", *fault)
+	if fault := d.webFault.get(); fault != nil {
+		own.AddProblem("web", fault)
 	}
 	if fault := d.fleet.problem(); fault != nil {
 		own.AddProblem(view.Source, fault)
@@ -61,7 +61,7 @@ func (d *daemon) Problems() []agent.Problem {
 	for _, fault := range d.alerter.Faults() {
 		own.AddProblem("alerts", fault)
 	}
-	if fault := d.metricsListener.Fault(); fault != nil {
+	if fault := d.metricsFault.get(); fault != nil {
 		own.AddProblem("metrics", fault)
 	}
 	return append(own.Problems, d.teams.Problems()...)

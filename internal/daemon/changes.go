@@ -2,13 +2,13 @@ package daemon
 
 import "sync"
 
-// changes wakes whoever waits for the next look.
+// changes wakes whoever waits for the next change of something.
 type changes struct {
 	lock sync.Mutex
 	next chan struct{} // nil while nobody waits
 }
 
-// Changed gives a channel that is closed when there is a newer look.
+// Changed gives a channel that is closed at the next change.
 func (c *changes) Changed() <-chan struct{} {
 	c.lock.Lock()
 	defer c.lock.Unlock()

@@ -59,16 +59,18 @@ type daemon struct {
 	teams    *teams.Watcher
 	fleet    fleetPart
 
-	metrics         *metrics.Metrics
-	metricsListener metrics.Listener
+	metrics *metrics.Metrics
+	// stamp is that of the files from which the first settings were read. reloads tells of later ones.
+	stamp   string
+	reloads changes
 
 	// reporting lets one report at a time read the logs.
 	reporting sync.Mutex
 	stalled   atomic.Bool
 	detectors atomic.Pointer[screen.Catalog]
 	// unrecorded is why an embedded watcher's last attempt to type is not in the history.
-	unrecorded atomic.Pointer[error]
-	webFault   atomic.Pointer[error]
+	unrecorded             fault
+	webFault, metricsFault fault
 }
 
 const (
@@ -79,10 +81,16 @@ const (
 
 var errLockLost = errors.New("the daemon's lock file was removed; start the daemon again")
 
+func newDaemon(options Options) (*daemon, error) {
+	d := &daemon{Options: options, started: time.Now(), stamp: filesStamp(options.Dirs), logFile: &logFile{}, log: slog.New(slog.DiscardHandler)}
+	first, err := options.loadSettings()
+	d.settings.Store(first)
+	return d, err
+}
+
 // Run watches until the context ends.
 func Run(ctx context.Context, options Options) error {
-	stamp := filesStamp(options.Dirs)
-	first, err := options.loadSettings()
+	d, err := newDaemon(options)
 	if err != nil {
 		return err
 	}
@@ -92,12 +100,11 @@ func Run(ctx context.Context, options Options) error {
 	}
 	defer lock.release()
 
-	d := &daemon{Options: options, started: time.Now(), logFile: openLog(options.Dirs, options.Echo)}
+	d.logFile = openLog(options.Dirs, options.Echo)
 	defer d.logFile.file.Close()
 	d.log = d.logFile.logger()
-	d.settings.Store(first)
 	d.log.Info("started", "version", d.Version, "pid", os.Getpid())
-	if err := d.run(ctx, lock, stamp); err != nil {
+	if err := d.run(ctx, lock); err != nil {
 		d.log.Error("stopped", "error", err)
 		return err
 	}
@@ -105,7 +112,7 @@ func Run(ctx context.Context, options Options) error {
 	return nil
 }
 
-func (d *daemon) run(outer context.Context, lock *instanceLock, stamp string) error {
+func (d *daemon) run(outer context.Context, lock *instanceLock) error {
 	listener, err := api.Listen(api.SocketPath(d.Dirs.State))
 	if err != nil {
 		return fmt.Errorf("cannot open the daemon's socket: %w", err)
@@ -115,11 +122,11 @@ func (d *daemon) run(outer context.Context, lock *instanceLock, stamp string) er
 
 	d.assemble(ctx, journal.Open(ctx, d.Dirs.State, d.log))
 	// These are the parts that only the one daemon runs, and no dashboard's own watcher.
-	d.watch(ctx, stop, stamp,
+	d.watch(ctx, stop,
 		func() { stop(d.serve(ctx, listener)) },
-		func() { d.serveMetrics(ctx) },
+		func() { d.keepMetrics(ctx) },
 		func() { d.keepWeb(ctx) },
-		func() { d.teams.Run(ctx) },
+		func() { d.keepTeams(ctx) },
 		func() {
 			every(ctx, checkLockEvery, func() {
 				if lock.lost() {
@@ -152,14 +159,14 @@ func (d *daemon) assemble(ctx context.Context, events *journal.Journal) {
 }
 
 // watch runs the parts until the context ends, and stops them so that the last events are committed.
-func (d *daemon) watch(ctx context.Context, stop context.CancelCauseFunc, stamp string, moreParts ...func()) {
+func (d *daemon) watch(ctx context.Context, stop context.CancelCauseFunc, moreParts ...func()) {
 	var parts, writer sync.WaitGroup
 	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
 	writer.Go(func() { d.journal.Run(writing, d.released) })
 	parts.Go(func() { stop(d.monitor.Run(ctx)) })
 	parts.Go(func() { d.tails.Run(ctx) })
 	parts.Go(func() { d.alerter.Run(ctx) })
-	parts.Go(func() { d.reloadOnChange(ctx, stamp) })
+	parts.Go(func() { d.reloadOnChange(ctx) })
 	parts.Go(func() { every(ctx, askLoopEvery, func() { d.checkLoop(ctx, loopPatience) }) })
 	for _, part := range moreParts {
 		parts.Go(part)

@@ -23,7 +23,7 @@ func (d *daemon) courier() watch.Courier {
 	settings := d.settings.Load()
 	return watch.Courier{Detectors: *d.detectors.Load(), Config: settings.config, Checks: settings.rules.Options, Record: func(event agent.Event) {
 		if d.embedded {
-			d.unrecorded.Store(new(Record(d.Dirs.State, event)))
+			d.unrecorded.set(Record(d.Dirs.State, event))
 		}
 		d.journal.Append([]agent.Event{event})
 	}}

@@ -2,9 +2,7 @@ package daemon
 
 import (
 	"context"
-	"log/slog"
 	"net/http"
-	"time"
 
 	"agentwatch/internal/api"
 	"agentwatch/internal/daemon/journal"
@@ -13,19 +11,17 @@ import (
 // Embed watches in this process, for a dashboard that finds no daemon, and returns after its first look. It takes no
 // lock, opens no socket and tells nobody anything, so any number can run beside a daemon. stop waits for it to end.
 func Embed(outer context.Context, options Options) (handler http.Handler, stop func(), err error) {
-	stamp := filesStamp(options.Dirs)
-	first, err := options.loadSettings()
+	d, err := newDaemon(options)
 	if err != nil {
 		return nil, nil, err
 	}
-	d := &daemon{Options: options, embedded: true, started: time.Now(), logFile: &logFile{}, log: slog.New(slog.DiscardHandler)}
-	d.settings.Store(first)
+	d.embedded = true
 	ctx, cancel := context.WithCancelCause(outer)
 	d.assemble(ctx, journal.OpenUnsaved(d.Dirs.State))
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		d.watch(ctx, cancel, stamp)
+		d.watch(ctx, cancel)
 	}()
 	select {
 	case <-ended:

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 
 	"github.com/DeRuina/timberjack"
 
@@ -29,7 +28,7 @@ func ErrorPath(dirs config.Dirs) string { return filepath.Join(dirs.Cache, "daem
 type logFile struct {
 	file  *timberjack.Logger
 	echo  io.Writer // may be nil
-	fault atomic.Pointer[error]
+	fault fault
 }
 
 func openLog(dirs config.Dirs, echo io.Writer) *logFile {
@@ -44,15 +43,8 @@ func (l *logFile) Write(line []byte) (int, error) {
 		_, _ = l.echo.Write(line)
 	}
 	n, err := l.file.Write(line)
-	l.fault.Store(&err)
+	l.fault.set(err)
 	return n, err
-}
-
-func (l *logFile) lastError() error {
-	if fault := l.fault.Load(); fault != nil {
-		return *fault
-	}
-	return nil
 }
 
 // logger masks every text, whoever logs it.

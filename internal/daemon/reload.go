@@ -52,8 +52,8 @@ func filesStamp(dirs config.Dirs) string {
 }
 
 // reloadOnChange waits for a change to settle: a file that an editor has only emptied so far is a valid config.
-func (d *daemon) reloadOnChange(ctx context.Context, loaded string) {
-	previous := loaded
+func (d *daemon) reloadOnChange(ctx context.Context) {
+	loaded, previous := d.stamp, d.stamp
 	every(ctx, reloadEvery, func() {
 		current := filesStamp(d.Dirs)
 		if current == previous && current != loaded {
@@ -73,6 +73,7 @@ func (d *daemon) reload() {
 	}
 	d.settings.Store(next)
 	d.configure(next)
+	d.reloads.announce()
 	if err == nil {
 		d.log.Info("config and detectors reloaded")
 	}

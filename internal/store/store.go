@@ -47,6 +47,7 @@ var (
 type Store struct {
 	db       *sql.DB
 	path     string
+	file     fs.FileInfo
 	patience time.Duration
 }
 
@@ -60,6 +61,10 @@ func OpenWithPatience(ctx context.Context, dir string, patience time.Duration) (
 	path, err := filepath.Abs(filepath.Join(dir, FileName))
 	if err == nil {
 		err = createOwnerOnly(path)
+	}
+	var file fs.FileInfo
+	if err == nil {
+		file, err = os.Stat(path)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the history: %w; make %s a writable folder, or set XDG_STATE_HOME", err, dir)
@@ -77,7 +82,7 @@ func OpenWithPatience(ctx context.Context, dir string, patience time.Duration) (
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	s := &Store{db: db, path: path, patience: patience}
+	s := &Store{db: db, path: path, file: file, patience: patience}
 	if err := s.prepare(ctx); err != nil {
 		_ = db.Close()
 		return nil, s.explain(err)

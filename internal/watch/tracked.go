@@ -29,6 +29,8 @@ type tracked struct {
 	// sighting is the last one published, and dialogSeen when its dialog was last on the screen.
 	sighting           *Sighting
 	judged, dialogSeen time.Time
+	// toldDialog is that of the last event.
+	toldDialog *agent.Dialog
 	// filesRead is zero when a file is known to have changed.
 	filesRead time.Time
 	// brokenSince is when its session file stopped being readable.
@@ -80,7 +82,8 @@ func (l *loop) judge(t *tracked) {
 	case change != nil:
 		l.tell(t, change)
 		t.unbound = t.unbound || !t.binding.proved || t.binding.held
-	case before != nil && isNews(a.Dialog, before.Agent.Dialog):
+	case a.State == agent.Blocked && isNews(a.Dialog, t.toldDialog):
+		t.toldDialog = a.Dialog
 		l.events = append(l.events, agent.Event{Time: now, Type: agent.EventDialog, Agent: *a})
 	}
 	newScreen := before == nil || before.Reading != t.reading
@@ -90,13 +93,14 @@ func (l *loop) judge(t *tracked) {
 	l.changed = l.changed || newScreen || before.Pane != t.pane || !reflect.DeepEqual(before.Agent, *a)
 }
 
-// isNews reports whether a blocked agent asks something else, or has only now been found to ask for something risky.
+// isNews reports whether a blocked agent asks something that no event has told, or has only now been found to ask for
+// something risky. A hook or a file tells of the state before the screen shows the dialog.
 func isNews(now, before *agent.Dialog) bool {
 	switch {
 	case now == nil:
 		return false
 	case before == nil:
-		return now.Risk.Fired()
+		return true
 	}
 	return now.Fingerprint != before.Fingerprint || now.Risk.Fired() && (before.Risk == nil || now.Risk.Level != before.Risk.Level)
 }
@@ -184,6 +188,7 @@ func (t *tracked) carryOver(before *Sighting, change *state.Change, now time.Tim
 }
 
 func (l *loop) tell(t *tracked, change *state.Change) {
+	t.toldDialog = t.sighting.Agent.Dialog
 	l.events = append(l.events, agent.Event{
 		Time: l.watcher.Now(), Type: agent.EventState, Agent: t.sighting.Agent,
 		From: change.From, To: change.To, HeldSeconds: seconds(change.Held),

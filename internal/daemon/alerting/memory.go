@@ -13,14 +13,12 @@ import (
 )
 
 const (
-	lockPatience   = 2 * time.Second
 	saveAgainEvery = 3 * time.Second
 	// keepReceipts bounds the receipts of agents that ended while no daemon ran.
 	keepReceipts = 90 * 24 * time.Hour
 )
 
-// memory is what must survive a restart. The store is opened for each use, so that one that was full or damaged
-// works again as soon as it can.
+// memory is what must survive a restart.
 type memory struct {
 	dir string
 
@@ -39,17 +37,8 @@ func newMemory(dir string, showMutes func(agent.Mutes)) *memory {
 	return m
 }
 
-func (m *memory) withStore(ctx context.Context, use func(*store.Store) error) error {
-	db, err := store.OpenWithPatience(ctx, m.dir, lockPatience)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return use(db)
-}
-
 func (m *memory) load(ctx context.Context) (receipts map[string][]agent.Receipt, err error) {
-	err = m.withStore(ctx, func(db *store.Store) error {
+	err = store.Briefly(ctx, m.dir, func(db *store.Store) error {
 		if receipts, err = db.Receipts(ctx); err != nil {
 			return err
 		}
@@ -76,7 +65,7 @@ func (m *memory) currentMutes() agent.Mutes { return *m.mutes.Load() }
 func (m *memory) setMute(ctx context.Context, agentID string, mute *agent.Mute) error {
 	m.muting.Lock()
 	defer m.muting.Unlock()
-	return m.withStore(ctx, func(db *store.Store) error {
+	return store.Briefly(ctx, m.dir, func(db *store.Store) error {
 		if err := db.SetMute(ctx, agentID, mute); err != nil {
 			return err
 		}
@@ -123,7 +112,7 @@ func (m *memory) flush(ctx context.Context) error {
 	if len(batch) == 0 {
 		return nil
 	}
-	err := m.withStore(ctx, func(db *store.Store) error { return db.ReplaceReceipts(ctx, batch) })
+	err := store.Briefly(ctx, m.dir, func(db *store.Store) error { return db.ReplaceReceipts(ctx, batch) })
 	if err != nil {
 		m.lock.Lock()
 		defer m.lock.Unlock()

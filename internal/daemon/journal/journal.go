@@ -6,8 +6,6 @@ package journal
 import (
 	"context"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"slices"
 	"sort"
 	"sync"
@@ -21,11 +19,8 @@ import (
 
 const (
 	// inMemory is how many of the latest events are held whole.
-	inMemory = 4096
-
-	// lockPatience bounds how long another program's transaction holds an event back.
-	lockPatience = 2 * time.Second
-	retryEvery   = 3 * time.Second
+	inMemory   = 4096
+	retryEvery = 3 * time.Second
 )
 
 // Journal is safe for concurrent use.
@@ -41,7 +36,6 @@ type Journal struct {
 	mark   mark
 	saved  int64
 	pruned pruning
-	file   os.FileInfo // of db
 
 	lock    sync.Mutex
 	db      *store.Store // nil while it cannot be opened
@@ -144,7 +138,7 @@ func (j *Journal) commit(ctx context.Context) []agent.Event {
 
 // catchUp tries a failed store again, with the events that it has missed, and leaves one that was moved or deleted.
 func (j *Journal) catchUp(ctx context.Context) {
-	if file, err := os.Stat(j.path()); j.db != nil && (err != nil || !os.SameFile(file, j.file)) {
+	if j.db != nil && j.db.Replaced() {
 		j.closeStore()
 		j.saved = 0
 	} else if j.Fault() == nil {
@@ -152,8 +146,6 @@ func (j *Journal) catchUp(ctx context.Context) {
 	}
 	j.note(j.save(ctx, following(j.recent, j.saved)))
 }
-
-func (j *Journal) path() string { return filepath.Join(j.dir, store.FileName) }
 
 func (j *Journal) save(ctx context.Context, events []agent.Event) error {
 	if j.db == nil {
@@ -171,14 +163,11 @@ func (j *Journal) save(ctx context.Context, events []agent.Event) error {
 }
 
 func (j *Journal) openStore(ctx context.Context) error {
-	db, err := store.OpenWithPatience(ctx, j.dir, lockPatience)
+	db, err := store.OpenWithPatience(ctx, j.dir, store.ShortPatience)
 	if err != nil {
 		return err
 	}
 	stored, err := db.LastSeq(ctx)
-	if err == nil {
-		j.file, err = os.Stat(j.path())
-	}
 	if err != nil {
 		_ = db.Close()
 		return err

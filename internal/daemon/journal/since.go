@@ -19,12 +19,12 @@ func (j *Journal) Since(ctx context.Context, start time.Time) ([]agent.Event, er
 	j.lock.Unlock()
 	var events []agent.Event
 	if len(recent) == 0 || !recent[0].Time.Before(start) {
-		db, err := store.OpenWithPatience(ctx, j.dir, lockPatience)
+		// It has a connection of its own, so that a long read holds back no commit.
+		err := store.Briefly(ctx, j.dir, func(db *store.Store) (err error) {
+			events, err = db.EventsSince(ctx, start, mostSince)
+			return err
+		})
 		if err != nil {
-			return nil, err
-		}
-		defer db.Close()
-		if events, err = db.EventsSince(ctx, start, mostSince); err != nil {
 			return nil, err
 		}
 		events = slices.DeleteFunc(events, func(e agent.Event) bool { return len(recent) > 0 && !e.Time.Before(recent[0].Time) })

@@ -15,21 +15,8 @@ import (
 	"agentwatch/internal/text/secret"
 )
 
-const (
-	lockPatience = 2 * time.Second
-	// mostUnsaved bounds the verdicts that wait for a store that cannot be written. The daemon's log has them all.
-	mostUnsaved = 100
-)
-
-// withStore opens the store for each use, so that one that was full or damaged works again as soon as it can.
-func withStore(ctx context.Context, dir string, use func(*store.Store) error) error {
-	db, err := store.OpenWithPatience(ctx, dir, lockPatience)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return use(db)
-}
+// mostUnsaved bounds the verdicts that wait for a store that cannot be written. The daemon's log has them all.
+const mostUnsaved = 100
 
 // project is the team's folder as it is stored.
 func (s *surveyed) project() string { return secret.Line(s.Roster.Project) }
@@ -47,7 +34,7 @@ type record struct {
 
 func loadRecord(ctx context.Context, dir string, t *surveyed) *record {
 	r := &record{}
-	r.storeFault = withStore(ctx, dir, func(db *store.Store) (err error) {
+	r.storeFault = store.Briefly(ctx, dir, func(db *store.Store) (err error) {
 		if r.saved, err = db.TeamMemory(ctx, t.key()); err != nil || r.saved == nil {
 			return err
 		}
@@ -70,7 +57,7 @@ func (r *record) keep(ctx context.Context, dir string, t *surveyed, step team.St
 	if len(r.unsaved) == 0 && bytes.Equal(memory, r.saved) {
 		return
 	}
-	r.storeFault = withStore(ctx, dir, func(db *store.Store) error {
+	r.storeFault = store.Briefly(ctx, dir, func(db *store.Store) error {
 		return db.SaveTeam(ctx, t.key(), t.project(), memory, r.unsaved, now)
 	})
 	if r.storeFault == nil {

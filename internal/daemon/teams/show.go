@@ -45,7 +45,7 @@ func (s Surveyor) verdicts(ctx context.Context, t *surveyed, most int) (verdicts
 	if _, err := os.Stat(filepath.Join(s.Dirs.State, store.FileName)); most == 0 || os.IsNotExist(err) {
 		return nil, nil // a look is no reason to start a history
 	}
-	err = withStore(ctx, s.Dirs.State, func(db *store.Store) error {
+	err = store.Briefly(ctx, s.Dirs.State, func(db *store.Store) error {
 		verdicts, err = db.TeamVerdicts(ctx, t.project(), most)
 		return err
 	})

@@ -12,6 +12,7 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/config"
 	"agentwatch/internal/judge/team"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/text/secret"
 	"agentwatch/internal/watch"
 )
@@ -47,22 +48,13 @@ type followed struct {
 
 // Run watches until the context ends.
 func (w *Watcher) Run(ctx context.Context) {
+	defer w.begin(nil) // the teams' problems end with the watch
 	var turns sync.WaitGroup
 	defer turns.Wait()
-	ticker := time.NewTicker(lookEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		settings, look := w.Settings(), w.Look()
-		if !settings.Enabled {
-			w.begin(nil)
-		} else if look != nil {
+	for pause.For(ctx, lookEvery) {
+		if look := w.Look(); look != nil {
 			// Each team has its own turn, so that a slow lead holds back no other.
-			for t, f := range w.begin(w.survey(look, settings, "", time.Now())) {
+			for t, f := range w.begin(w.survey(look, w.Settings(), "", time.Now())) {
 				turns.Go(func() { w.turn(ctx, t, f) })
 			}
 		}

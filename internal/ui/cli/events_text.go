@@ -54,7 +54,7 @@ func describeEvent(event *agent.Event) (what, note string) {
 	case event.Type == agent.EventState:
 		what = fmt.Sprintf("%s → %s", event.From, event.To)
 	case event.Type == agent.EventDialog:
-		what = "new dialog"
+		what = "asks"
 	default:
 		return string(event.Type), event.Message
 	}

@@ -9,9 +9,6 @@ import (
 	"agentwatch/internal/store"
 )
 
-// lockPatience bounds how long another program's transaction holds a finding back.
-const lockPatience = 2 * time.Second
-
 // database is the store, opened when it can be: the checks go on without it.
 type database struct {
 	dir string
@@ -34,8 +31,12 @@ func (d *database) use(ctx context.Context, work func(*store.Store) error) error
 func (d *database) open(ctx context.Context) (db *store.Store, err error) {
 	d.lock.Lock()
 	defer d.lock.Unlock()
+	if d.db != nil && d.db.Replaced() {
+		_ = d.db.Close()
+		d.db = nil
+	}
 	if d.db == nil {
-		d.db, err = store.OpenWithPatience(ctx, d.dir, lockPatience)
+		d.db, err = store.OpenWithPatience(ctx, d.dir, store.ShortPatience)
 	}
 	return d.db, err
 }

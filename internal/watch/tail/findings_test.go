@@ -220,6 +220,17 @@ func TestABrokenStoreIsAProblemUntilItIsMovedAway(t *testing.T) {
 	w.await("the usage", func() bool { return len(w.tails.Problems()) == 0 && w.storedTokens() == 30 })
 }
 
+func TestUsageGoesToTheNewStoreOnceTheOldIsMovedAway(t *testing.T) {
+	w := newWorld(t)
+	c := w.newAgent("shop")
+	c.spend(30)
+	w.start()
+	w.await("the usage", func() bool { return w.storedTokens() == 30 })
+	w.must(os.Rename(w.stateDir(), w.stateDir()+".old"))
+	c.spend(7)
+	w.await("all of it again", func() bool { return w.storedTokens() == 37 })
+}
+
 func TestInACrowdOnlyTheChecksOfWorkingAgentsStayInMemory(t *testing.T) {
 	w := newWorld(t)
 	w.pace.poll = never
