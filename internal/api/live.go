@@ -1,8 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -104,7 +106,7 @@ func (s *server) streamAgents(w http.ResponseWriter, request *http.Request) erro
 func (c *Client) Watch(ctx context.Context, visit func(Agents)) error {
 	var order []string
 	known := map[string]agent.Agent{}
-	return readStream(ctx, c, "/agents/stream", func(update Update) bool {
+	err := readStream(ctx, c, "/agents/stream", func(update Update) bool {
 		for _, a := range update.Changed {
 			known[a.Ref()] = a
 		}
@@ -116,7 +118,9 @@ func (c *Client) Watch(ctx context.Context, visit func(Agents)) error {
 			Demo: update.Demo,
 		}}
 		for i, ref := range order {
-			list.Agents[i] = known[ref]
+			if list.Agents[i] = known[ref]; list.Agents[i].ID == "" {
+				return false
+			}
 		}
 		if len(known) > len(order) {
 			clear(known)
@@ -127,4 +131,5 @@ func (c *Client) Watch(ctx context.Context, visit func(Agents)) error {
 		visit(list)
 		return true
 	})
+	return cmp.Or(err, errors.New("the daemon lists an agent that it has not described; restart the daemon"))
 }

@@ -40,7 +40,7 @@ type fakeDaemon struct {
 	changed chan struct{}
 }
 
-func serve(t *testing.T) *fakeDaemon {
+func serve(t testing.TB) *fakeDaemon {
 	d := &fakeDaemon{dir: t.TempDir(), changed: make(chan struct{}), journal: &fakeJournal{changed: make(chan struct{})}}
 	var lines string
 	for n := range 6 {

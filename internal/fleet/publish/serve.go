@@ -42,14 +42,20 @@ func (p *Publisher) serve(ctx context.Context, link *fleet.Link) (stop func()) {
 	return func() { _ = subscription.Unsubscribe() }
 }
 
-func (p *Publisher) answer(ctx context.Context, link *fleet.Link, message *nats.Msg) {
-	from := fleet.Asker(link.Name, message.Subject)
-	request, err := fleet.DecodeVerbatim[fleet.Request](message.Data)
-	if err != nil || !config.IsMachineName(from) && from != fleet.Owner || !config.IsMachineName(request.ID) {
-		return
-	}
+// readRequest passes only what can be answered on a subject of the asker's.
+func readRequest(from string, data []byte) (request fleet.Request, isRequest bool) {
+	request, err := fleet.DecodeVerbatim[fleet.Request](data)
 	fleet.Clean(&request.Caller)
 	request.Caller.Host = from
+	return request, err == nil && (config.IsMachineName(from) || from == fleet.Owner) && config.IsMachineName(request.ID)
+}
+
+func (p *Publisher) answer(ctx context.Context, link *fleet.Link, message *nats.Msg) {
+	from := fleet.Asker(link.Name, message.Subject)
+	request, isRequest := readRequest(from, message.Data)
+	if !isRequest {
+		return
+	}
 	data, err := fleet.Encode(p.respond(ctx, link.Name, request))
 	if err != nil {
 		data, _ = fleet.Encode(refusal(http.StatusInternalServerError, "%v", err)) // a string always encodes

@@ -39,7 +39,7 @@ func (r *eventReader) read(stored *fleet.Stored) (event agent.Event, isNew bool)
 	event.Agent.Remote = stored.Host != r.self
 	if skew := stored.Time.Add(r.ahead).Sub(told.Sent); skew.Abs() >= leastSkew {
 		skew = skew.Round(time.Second)
-		event.Time, event.Agent = event.Time.Add(skew), shifted(event.Agent, skew)
+		event.Time, event.Agent = shiftedTime(event.Time, skew), shifted(event.Agent, skew)
 	}
 	return event, true
 }

@@ -145,23 +145,29 @@ func shifted(a agent.Agent, skew time.Duration) agent.Agent {
 	if skew == 0 {
 		return a
 	}
-	if a.Since = a.Since.Add(skew); !a.Started.IsZero() {
-		a.Started = a.Started.Add(skew)
-	}
+	a.Since, a.Started = shiftedTime(a.Since, skew), shiftedTime(a.Started, skew)
 	if a.Pulse != nil {
-		a.Pulse = &agent.Pulse{Minute: a.Pulse.Minute.Add(skew.Round(time.Minute)), Counts: a.Pulse.Counts}
+		a.Pulse = &agent.Pulse{Minute: shiftedTime(a.Pulse.Minute, skew.Round(time.Minute)), Counts: a.Pulse.Counts}
 	}
 	a.Muted = shiftedMute(a.Muted, skew)
 	return a
+}
+
+// shiftedTime keeps a time that is not known as it is.
+func shiftedTime(t time.Time, skew time.Duration) time.Time {
+	if t.IsZero() {
+		return t
+	}
+	return t.Add(skew)
 }
 
 func shiftedMute(mute *agent.Mute, skew time.Duration) *agent.Mute {
 	if mute == nil {
 		return nil
 	}
-	moved := &agent.Mute{Since: mute.Since.Add(skew)}
+	moved := &agent.Mute{Since: shiftedTime(mute.Since, skew)}
 	if mute.Until != nil {
-		moved.Until = new(mute.Until.Add(skew))
+		moved.Until = new(shiftedTime(*mute.Until, skew))
 	}
 	return moved
 }

@@ -116,7 +116,7 @@ func (s *server) whole(a *agent.Agent) agentView {
 	}
 	if d.Risk != nil {
 		if d.Risk.Level == agent.RiskUnknown {
-			texts.Risks = []string{d.Risk.Summary}
+			texts.Risks = []string{line(d.Risk.Summary, longLine)}
 		}
 		for _, reason := range d.Risk.Reasons {
 			texts.Risks = append(texts.Risks, fmt.Sprintf("%s (%s): %s", reason.Check, reason.Severity, line(reason.Message, longLine)))
@@ -226,7 +226,7 @@ func (s *server) getAgent(ctx context.Context, client *api.Client, in agentInput
 func lastLines(screen string, count int) string {
 	rule := regexp.MustCompile(`([\x{2500}-\x{259f}]{3})[\x{2500}-\x{259f}]+`)
 	var rows []string
-	for row := range strings.Lines(visible(screen)) {
+	for row := range strings.Lines(visible(text.Safe(screen))) {
 		if row = strings.TrimRight(row, " \n"); row != "" {
 			rows = append(rows, rule.ReplaceAllString(row, "$1"))
 		}
