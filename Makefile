@@ -1,8 +1,9 @@
 # `make test` is all that a fresh machine with Go needs. See docs/testing.md.
 
-CLAUDE_VERSION := 2.1.358
-CODEX_VERSION  := 0.177.3
-LINT_VERSION   := 2.12.2
+CLAUDE_VERSION  := 2.1.358
+CODEX_VERSION   := 0.177.3
+CCUSAGE_VERSION := 20.0.24
+LINT_VERSION    := 2.12.2
 
 # Where fetched tools go. The test harness reads the same variable.
 AGENTWATCH_TOOLS ?= .tools
@@ -42,6 +43,7 @@ lint: lint-tool
 	"$(LINT)" run --build-tags record,soak ./...
 
 bench: test-tools
+	@$(FETCH) ccusage $(CCUSAGE_VERSION)
 	go test -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchmem ./...
 
 soak: test-tools

@@ -60,6 +60,18 @@ fetch_agents() {
 	echo "$versions" >"$dir/versions"
 }
 
+# It lies among the agents, which is all that the lab sees.
+fetch_ccusage() {
+	dir=$tools/agents/ccusage
+	[ "$(uname)" = Linux ] && [ "$(cat "$dir/version" 2>/dev/null)" != "$1" ] || return 0
+
+	echo "Installing ccusage $1 into $dir"
+	mkdir -p "$dir"
+	npm install --prefix "$dir" --save-exact --ignore-scripts --no-audit --no-fund --loglevel error "ccusage@$1"
+	install -m 755 "$dir"/node_modules/@ccusage/ccusage-*/bin/ccusage "$dir/native"
+	echo "$1" >"$dir/version"
+}
+
 fetch_golangci_lint() {
 	dir=$tools/golangci-lint-$1
 	[ ! -x "$dir/bin/golangci-lint" ] || return 0
@@ -78,6 +90,7 @@ fetch_golangci_lint() {
 case ${1:-} in
 system) fetch_system ;;
 agents) fetch_agents "$2" "$3" ;;
+ccusage) fetch_ccusage "$2" ;;
 golangci-lint) fetch_golangci_lint "$2" ;;
-*) fail "Usage: $0 system | agents CLAUDE_VERSION CODEX_VERSION | golangci-lint VERSION" ;;
+*) fail "Usage: $0 system | agents CLAUDE_VERSION CODEX_VERSION | ccusage VERSION | golangci-lint VERSION" ;;
 esac

@@ -18,6 +18,8 @@ const (
 	product = "agentwatch"
 	// Bin is first on the lab's PATH: the place for a test's own scripts, and for agentwatch.
 	Bin = Home + "/.local/bin"
+	// Ccusage is the rival that `make bench` fetches.
+	Ccusage = agentsInside + "/ccusage/native"
 
 	toolsVariable = "AGENTWATCH_TOOLS"
 	agentsInside  = "/opt/agents"

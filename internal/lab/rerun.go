@@ -3,6 +3,7 @@ package lab
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,19 +14,22 @@ import (
 
 const insideVariable = "AGENTWATCH_TEST_IN_LAB"
 
-// Inside is for a top-level test or benchmark that calls tmux from its own process. Outside a lab it runs the test
-// again in one, takes over its result, and reports false.
+// Inside is for a test or benchmark that starts programs from its own process: tmux, and any others that it names.
+// Outside a lab it runs the test again in one, takes over its result, and reports false.
 //
 //	if !lab.Inside(t) {
 //		return
 //	}
-func Inside(t testing.TB) bool {
+func Inside(t testing.TB, programs ...string) bool {
 	t.Helper()
 	if os.Getenv(insideVariable) != "" {
 		return true
 	}
 	l := New(t)
-	l.Require("tmux")
+	if slices.Contains(programs, product) {
+		l.InstallAgentwatch()
+	}
+	l.Require(append(programs, "tmux")...)
 	path, err := os.Executable()
 	l.check(err)
 	binary, err := os.ReadFile(path)

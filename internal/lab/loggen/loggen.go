@@ -29,11 +29,11 @@ type Options struct {
 
 // Truth is what was written.
 type Truth struct {
-	Bytes     int64 `json:"bytes"`
-	Files     int   `json:"files"`
-	Responses int   `json:"responses"`
+	Bytes     int64
+	Files     int
+	Responses int
 	// Days holds the tokens by UTC day and then by model.
-	Days map[string]map[string]agent.Usage `json:"days"`
+	Days map[string]map[string]agent.Usage
 }
 
 var (
