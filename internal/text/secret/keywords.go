@@ -25,9 +25,13 @@ func newKeywordIndex() *keywordIndex {
 	for _, r := range append(betterleaksRules(), prefixRules()...) {
 		index.add(r.try, r.keywords...)
 	}
-	index.add((*scanner).assignment, "pass", "pwd", "_pw", "secret", "token", "key", "auth", "credential", "sig=", "signature=", "_pat")
+	index.add((*scanner).assignment, "pass", "pwd", "_pw", "secret", "token", "key", "auth", "credential", "sig=", "signature=", "_pat", "psk")
 	index.add((*scanner).bearer, "bearer ", "bearer%20")
-	index.add((*scanner).cookie, "cookie:")
+	index.add((*scanner).cookie, "cookie")
+	index.add((*scanner).identifiedBy, "identified by ")
+	index.add((*scanner).dataSource, "@tcp(")
+	index.add((*scanner).loginPair, "auth=(", "basicauth(")
+	index.add((*scanner).piped, "sudo -s", "--password-stdin", "--with-token", "chpasswd")
 	index.add((*scanner).url, "://")
 	index.add((*scanner).privateKey, "private key")
 	for name, flags := range passwordFlags {

@@ -14,7 +14,7 @@ func (s *scanner) credentials(start int) {
 	scheme := strings.ToLower(s.text[start:end])
 	hasScheme := slices.Contains([]string{"bearer", "basic", "token", "bot", "apikey", "api-key", "key", "ssws", "negotiate", "ntlm"}, scheme)
 	if hasScheme {
-		start = skip(s.text, end, 4, isBlank)
+		start = skipBlanks(s.text, end)
 		end = skip(s.text, start, longest, func(c byte) bool { return isTokenChar(c) || c == ':' || c == '|' || c == '%' })
 	}
 	if end-start >= longestPassword {
@@ -38,17 +38,24 @@ func (s *scanner) bearer(_, end int) {
 	}
 }
 
-// cookie masks the generated values of a Cookie or Set-Cookie header.
-func (s *scanner) cookie(_, at int) {
+// cookie handles a Cookie or Set-Cookie header, also as a field of an object or an option.
+func (s *scanner) cookie(_, end int) {
+	if at := skip(s.text, end, 24, func(c byte) bool { return strings.IndexByte(`\"':=[] `, c) >= 0 }); at > end {
+		s.cookies(at)
+	}
+}
+
+// cookies masks the generated values in name=value; name=value.
+func (s *scanner) cookies(at int) {
 	for {
 		name := skip(s.text, at, 2, isBlank)
-		equals := skip(s.text, name, longestName, func(c byte) bool { return isNameChar(c) || c == '.' })
-		if !strings.HasPrefix(s.text[equals:], "=") {
+		sign := skip(s.text, name, longestName, func(c byte) bool { return isNameChar(c) || c == '.' })
+		if !strings.HasPrefix(s.text[sign:], "=") {
 			return
 		}
-		end := skip(s.text, equals+1, longest, func(c byte) bool { return isTokenChar(c) || c == '%' })
-		if isToken(s.text[equals+1 : end]) {
-			s.add(KindCookie, equals+1, end)
+		end := skip(s.text, sign+1, longest, func(c byte) bool { return isTokenChar(c) || c == '%' })
+		if isToken(s.text[sign+1 : end]) {
+			s.add(KindCookie, sign+1, end)
 		}
 		if !strings.HasPrefix(s.text[end:], ";") {
 			return
@@ -90,80 +97,26 @@ func (s *scanner) urlWithSlashInPassword(start, slash int) {
 	}
 }
 
-// passwordFlag is an option that takes a password on the command line.
-type passwordFlag struct {
-	name     string
-	attached bool // only -pX: with a space, the next word is something else
-	withUser bool // user:password
-}
-
-var passwordFlags = map[string][]passwordFlag{
-	"curl":         {{name: "-u", withUser: true}, {name: "--user", withUser: true}, {name: "--proxy-user", withUser: true}},
-	"mysql":        {{name: "-p", attached: true}},
-	"mariadb":      {{name: "-p", attached: true}},
-	"sshpass":      {{name: "-p"}},
-	"redis-cli":    {{name: "-a"}},
-	"mongosh":      {{name: "-p"}},
-	"mongodump":    {{name: "-p"}},
-	"docker login": {{name: "-p"}},
-	"podman login": {{name: "-p"}},
-	"az login":     {{name: "-p"}},
-	"sqlcmd":       {{name: "-P"}},
-}
-
-// command looks through the arguments of a program for its password options.
-func (s *scanner) command(start, end int, flags []passwordFlag) {
-	text := s.text
-	end = skip(text, end, 8, isLower) // mysqldump
-	if !startsWord(text, start) || !strings.HasPrefix(text[end:], " ") {
-		return
-	}
-	// Where a program's name repeats within one command, its arguments are read once.
-	i := end
-	if s.commandFlags == &flags[0] {
-		i = max(end, s.commandEnd)
-	}
-	for s.commandFlags = &flags[0]; i < min(len(text), end+1024); i++ {
-		s.commandEnd = i
-		rest := text[i:]
-		if (rest[0] == '\n' || strings.HasPrefix(rest, `\n`)) && text[i-1] != '\\' {
-			return
-		}
-		if rest[0] != ' ' {
-			continue
-		}
-		if hasAnyPrefix(rest, " | ", " && ", " ; ", " ssh ") {
-			return
-		}
-		for _, flag := range flags {
-			if strings.HasPrefix(rest[1:], flag.name) {
-				s.flagValue(i+1+len(flag.name), flag)
-			}
-		}
+// identifiedBy handles SQL's CREATE USER … IDENTIFIED BY 'password'.
+func (s *scanner) identifiedBy(_, end int) {
+	if value := readLiteral(s.text, end); value.quoted && s.text[value.start-1] != '`' && isPassword(s.text[value.start:value.end]) {
+		s.add(KindPassword, value.start, value.end)
 	}
 }
 
-func (s *scanner) flagValue(at int, flag passwordFlag) {
-	if hasAnyPrefix(s.text[at:], " ", "=") && !flag.attached {
-		at++
+// dataSource handles user:password@tcp(host), as Go's MySQL driver writes an address.
+func (s *scanner) dataSource(at, _ int) {
+	from := max(at-longestName, 0)
+	start := from + strings.LastIndexAny(s.text[from:at], ": \n\"'`\\") + 1
+	if start > from && s.text[start-1] == ':' && s.text[at-1] != ']' && isPassword(s.text[start:at]) {
+		s.add(KindURLPassword, start, at)
 	}
-	value := readLiteral(s.text, at)
-	content := s.text[value.start:value.end]
-	if !value.quoted {
-		content = strings.TrimRight(content, ";)")
-	}
-	start := value.start
-	if flag.withUser {
-		user, rest, _ := strings.Cut(content, ":")
-		if rest == "" && isToken(user) {
-			content = user
-		} else {
-			start, content = start+len(user)+1, rest
-		}
-	}
-	// "docker run --name mysql -p3306:3306" publishes a port.
-	isPorts := strings.Contains(content, ":") && all(content, func(c byte) bool { return ascii.IsDigit(c) || c == ':' || c == '.' })
-	if isPassword(content) && !isPorts {
-		s.add(KindPassword, start, start+len(content))
+}
+
+// loginPair handles auth=("user", "password") and SetBasicAuth(user, "password").
+func (s *scanner) loginPair(_, end int) {
+	comma := skip(s.text, end, longestName, func(c byte) bool { return c > ' ' && c != ',' && c != ')' })
+	if strings.HasPrefix(s.text[comma:], ",") {
+		s.identifiedBy(0, skipBlanks(s.text, comma+1))
 	}
 }

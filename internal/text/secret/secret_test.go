@@ -3,6 +3,7 @@ package secret
 import (
 	"encoding/json"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -132,6 +133,33 @@ func TestSecretsKnownByTheirSurroundings(t *testing.T) {
 	}
 }
 
+// writtenForms gives the lines of testdata/forms.txt, each with the made-up token (§T) or password (§P) that it holds.
+func writtenForms(t testing.TB) map[string]string {
+	data, err := os.ReadFile("testdata/forms.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	token, password := newMaker(9).of(alnum, 32), "Tu1ip"+"4bed9xQ"
+	fill := strings.NewReplacer("⏎", "\n", "⇥", "\t", "␍", "\r", "§T", token, "§P", password)
+	forms := map[string]string{}
+	for form := range strings.SplitSeq(strings.TrimSpace(string(data)), "\n") {
+		if forms[fill.Replace(form)] = password; strings.Contains(form, "§T") {
+			forms[fill.Replace(form)] = token
+		}
+	}
+	return forms
+}
+
+func TestSecretsAsPeopleWriteThem(t *testing.T) {
+	for text, value := range writtenForms(t) {
+		for _, text := range []string{text, quote(text), quote(quote(text))} {
+			if masked := Mask(text); strings.Contains(masked, value[:4]) || strings.Contains(masked, value[8:]) || Mask(masked) != masked {
+				t.Errorf("%s became %s", text, masked)
+			}
+		}
+	}
+}
+
 func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 	m := newMaker(4)
 	for _, text := range []string{
@@ -142,6 +170,9 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"Authorization: Bearer $TOKEN", "the bearer of news", "socks5://<user>:<password>@proxy-1", `f"password={password!r}"`, "the password is incorrect", "the password is base64-encoded", "use the --password option", "--password-stdin < file", "--- PASS: TestLogin2",
 		"commit " + m.of(hexDigits, 40), "CACHE_KEY=" + m.of(hexDigits, 40), `"key": "` + m.of(hexDigits, 32) + `"`,
 		"nextPageToken: " + m.of(alnum, 40), "KEY=3f2b8c1e-9a4d-4e7f-b6c5-0d1a2e3f4b5c", "ghp_" + strings.Repeat("x", 36),
+		`password = input("Password 1:")`, `password = os.getenv("DB_PASS2")`, "| password | VARCHAR(255) |", "PASSWORD_POLICY=strict2",
+		`createToken('PRERELEASEIDENTIFIERLOOSE')`, "chats are identified by `Chat ID`", "password:\n  \"minLength\": 8", "echo done1 | sudo -s",
+		"API_KEY_ID=" + m.of(alnum, 32), "partitionKey: " + m.of(alnum, 32), "fix-auth " + m.of(hexDigits, 40), "curl -b cookies.txt x",
 		`["Password: ","next"]`, `[{"password":null},{"password":[1,2,3,4]}]`, "[REDACTED:password:1]@host", "PrivateKey: testEd25519PrivateKey,", "secret: base64EncodedClientSecret", "-----BEGIN PRIVATE" + " KEY-----\n...\n", "docker run --name mysql -p3306:3306",
 	} {
 		if masked := Mask(text); masked != text {
@@ -226,6 +257,9 @@ func TestMaskScreenLeavesTheNextRow(t *testing.T) {
 func FuzzFind(f *testing.F) {
 	for _, seed := range []string{`PASSWORD="a\"b1"`, "a://b:c1d2@e", "curl -u a:\x1b[1mb123\n│ x", `token\u003d\/`, "-----END PRIVATE" + " KEY-----"} {
 		f.Add(seed + " " + newMaker(8).providerTokens()["github"])
+	}
+	for form := range writtenForms(f) {
+		f.Add(form)
 	}
 	f.Add(`PASSWORD="0\`)
 	f.Add("-----END PRIVATE" + " KEY-----\xa0000000000000000000A")

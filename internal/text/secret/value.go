@@ -27,6 +27,27 @@ func skip(s string, from, limit int, class func(byte) bool) int {
 	return from
 }
 
+// skipEscapable returns the offset after some characters of a set, of which a tab or a line break may be escaped.
+func skipEscapable(s string, from int, plain, escaped string) int {
+	const most = 80
+	for end := min(len(s), from+most); from < end; from++ {
+		letter := skip(s, from, 16, func(c byte) bool { return c == '\\' })
+		if letter > from && letter < len(s) && strings.IndexByte(escaped, s[letter]) >= 0 {
+			from = letter
+		} else if strings.IndexByte(plain, s[from]) < 0 {
+			break
+		}
+	}
+	return from
+}
+
+// skipBlanks stays on its line, and skipSpace does not.
+func skipBlanks(s string, from int) int { return skipEscapable(s, from, " \t", "t") }
+func skipSpace(s string, from int) int  { return skipEscapable(s, from, " \t\r\n", "trn") }
+
+// opensQuote reports whether a string that is not empty starts at s[at].
+func opensQuote(s string, at int) bool { return readLiteral(s, at).quoted }
+
 func all(s string, class func(byte) bool) bool { return skip(s, 0, len(s), class) == len(s) }
 
 // isEscapeLetter reports whether s[i] is the letter of \n, \r or \t.
@@ -192,7 +213,14 @@ type literal struct {
 func readLiteral(text string, at int) literal {
 	quote := skip(text, at, 32, func(c byte) bool { return c == '\\' })
 	if quote < len(text) && strings.IndexByte("\"'`", text[quote]) >= 0 {
-		return readQuoted(text, quote+1, text[quote], quote-at)
+		// Python triples its quotes, and CSV doubles those within a cell.
+		start, mark := quote+1, text[at:quote+1]
+		for _, more := range []string{mark + mark, mark} {
+			if rest, found := strings.CutPrefix(text[quote+1:], more); found && rest != "" && ascii.IsAlnum(rest[0]) {
+				start += len(more)
+			}
+		}
+		return readQuoted(text, start, text[quote], quote-at)
 	}
 	end := skip(text, at, longestPassword, func(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '`' && c != '\\' })
 	if end == at+longestPassword {
