@@ -3,12 +3,12 @@ package history
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/cost"
+	"agentwatch/internal/judge/outcome"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text"
 	"agentwatch/internal/text/secret"
@@ -152,7 +152,7 @@ func (item *Item) end(step *agent.Step) {
 		item.DurationMS = new(step.Ended.Sub(step.Time).Milliseconds())
 	}
 	if step.Outcome == agent.OutcomeFailed {
-		item.Error = excerpt(tellingLine(secret.Mask(step.Output)))
+		item.Error = excerpt(outcome.ReadFailure(secret.Mask(step.Output)).Line)
 	}
 }
 
@@ -180,23 +180,6 @@ func (item *Item) Subject(dir string) string {
 	}
 	// Only at the start of a word, where it is the whole of the path's beginning.
 	return strings.ReplaceAll(" "+subject, " "+dir+"/", " ")[1:]
-}
-
-var errorWords = []string{"error", "fatal", "panic", "exception", "not found", "no such", "denied", "cannot", "fail"}
-
-// tellingLine is the first line that speaks of an error or else, since programs end on their complaint, the last.
-func tellingLine(output string) string {
-	var last string
-	for line := range strings.Lines(output) {
-		lower := strings.ToLower(line)
-		if slices.ContainsFunc(errorWords, func(word string) bool { return strings.Contains(lower, word) }) {
-			return line
-		}
-		if strings.TrimSpace(line) != "" {
-			last = line
-		}
-	}
-	return last
 }
 
 // excerpt is the start of a text, masked, on one line and in memory of its own.

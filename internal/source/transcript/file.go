@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"hash/crc64"
 	"io"
@@ -42,6 +43,11 @@ func openFile(path string) (*file, error) {
 			return nil, fmt.Errorf("decompressing %s: %w", path, err)
 		}
 		f.Reader = f.decompressor
+	case bytes.HasPrefix(magic, gzipMagic):
+		if f.Reader, err = gzip.NewReader(raw); err != nil {
+			_ = raw.Close()
+			return nil, fmt.Errorf("decompressing %s: %w", path, err)
+		}
 	case bytes.HasPrefix(magic, []byte{0xFF, 0xFE}), bytes.HasPrefix(magic, []byte{0xFE, 0xFF}):
 		f.Reader = transform.NewReader(raw, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder())
 	}

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -41,6 +40,7 @@ func (formats Formats) Identify(path string) ([]Log, error) {
 	if err != nil {
 		return nil, err
 	}
+	var start Sample
 	for i, window := range sampleWindows {
 		sample, err := readSample(path, window)
 		if err != nil {
@@ -49,8 +49,12 @@ func (formats Formats) Identify(path string) ([]Log, error) {
 		if i == 0 && len(sample.Head) == 0 {
 			return nil, fmt.Errorf("%s is %w: it is empty", path, ErrNotTranscript)
 		}
-		if i == 0 && bytes.HasPrefix(sample.Head, gzipMagic) {
-			return nil, fmt.Errorf("%s is compressed with gzip; unpack it first with 'gzip -dk'", path)
+		if i == 0 {
+			start = sample
+		}
+		// A format would recognise such a file by its first record, and then read nothing.
+		if cause := start.rewritten(); cause != "" {
+			return nil, fmt.Errorf("%s %s", path, cause)
 		}
 		for _, format := range formats {
 			if format.Recognise(sample) {
@@ -60,6 +64,9 @@ func (formats Formats) Identify(path string) ([]Log, error) {
 		if i == 0 && len(sample.Head) < window.size/2 {
 			break
 		}
+	}
+	if cause := start.disguised(); cause != "" {
+		return nil, fmt.Errorf("%s is %w: %s", path, ErrNotTranscript, cause)
 	}
 	return nil, fmt.Errorf("%s is %w of a known agent (%s)", path, ErrNotTranscript, formats.programs())
 }

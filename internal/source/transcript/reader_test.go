@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
@@ -77,7 +78,13 @@ func TestTheWayAFileWasSavedChangesNothing(t *testing.T) {
 	plain := say("a", "b")
 	compressor, _ := zstd.NewWriter(nil)
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
+	var zipped strings.Builder
+	zipper := gzip.NewWriter(&zipped)
+	if _, err := zipper.Write([]byte(plain)); err != nil || zipper.Close() != nil {
+		t.Fatal("cannot compress:", err)
+	}
 	for name, content := range map[string]string{
+		"gzip":            zipped.String(),
 		"byte order mark": "\uFEFF" + plain,
 		"CRLF":            strings.ReplaceAll(plain, "\n", "\r\n"),
 		"blank lines":     "\n" + strings.ReplaceAll(plain, "\n", "\n \n"),
@@ -94,6 +101,23 @@ func TestTheWayAFileWasSavedChangesNothing(t *testing.T) {
 		r := NewReader(logs[0], Steps)
 		if first, again := heard(t, r), heard(t, r); first != "1a 2b" || again != "" || r.Skipped() != 0 {
 			t.Errorf("%s: heard %q, then %q, and skipped %d", name, first, again, r.Skipped())
+		}
+	}
+}
+
+func TestAFileThatWasRewrittenIsRefusedWithItsCause(t *testing.T) {
+	plain := say("a", "b")
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(plain)
+	for content, cause := range map[string]string{
+		strings.ReplaceAll(plain, "\n", "\r"):                        "carriage return",
+		strings.NewReplacer("{", "{\n  ", "}", "\n}").Replace(plain): "jq -c .",
+		`[{"role":"a"},{"role":"b"}]`:                                "JSON array",
+		wide:                                                         "not UTF-8",
+		"\x1f\x8b":                                                   "decompressing",
+	} {
+		_, err := Formats{sayings}.Identify(writeLog(t, filepath.Join(t.TempDir(), "log"), content).Path)
+		if err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v, want %s", content, err, cause)
 		}
 	}
 }

@@ -37,6 +37,30 @@ func (s Sample) Lines() iter.Seq[rawjson.Value] {
 	}
 }
 
+// rewritten says how an editor or a formatter has taken a log's lines away, and how to get them back.
+func (s Sample) rewritten() string {
+	first, _, hasLines := bytes.Cut(s.Head, []byte("\n"))
+	switch {
+	case !hasLines && bytes.Contains(s.Head, []byte("}\r{")):
+		return `ends its lines with a carriage return alone; convert it with tr '\r' '\n'`
+	case string(bytes.TrimSpace(first)) == "{" && (bytes.Contains(s.Head, []byte("\n}\n{")) || bytes.Contains(s.Head, []byte("\n}\r\n{"))):
+		return "spreads each record over many lines; put them back on one each with 'jq -c .'"
+	}
+	return ""
+}
+
+// disguised says what may keep a file that no format recognises from being a log.
+func (s Sample) disguised() string {
+	switch document := s.Document(); {
+	case bytes.HasPrefix(s.Head, []byte("SQLite format")):
+	case bytes.IndexByte(s.Head[:min(len(s.Head), 512)], 0) >= 0:
+		return "it is not UTF-8 text, so unpack or convert it first"
+	case document.IsArray() && bytes.HasPrefix(bytes.TrimSpace(document[1:]), []byte("{")):
+		return "it is one JSON array, which \"jq -c '.[]'\" turns back into lines"
+	}
+	return ""
+}
+
 func readSample(path string, part window) (Sample, error) {
 	file, err := openFile(path)
 	if err != nil {

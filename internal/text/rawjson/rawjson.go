@@ -190,7 +190,7 @@ func (v Value) Time() time.Time {
 	if !v.IsString() || t.UnmarshalText(v[1:len(v)-1]) != nil {
 		return time.Time{}
 	}
-	return t
+	return t.UTC()
 }
 
 // UnixMilli is the time in v, given as milliseconds since 1970.
