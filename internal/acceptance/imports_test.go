@@ -26,7 +26,8 @@ var (
 		"daemon": slices.Concat(lower, []string{"watch", "api", "fleet"}),
 		"doctor": slices.Concat(lower, []string{"watch", "api", "fleet", "daemon"}),
 		"demo":   slices.Concat(lower, []string{"watch", "api", "daemon"}),
-		"ui":     slices.Concat(lower, []string{"watch", "api", "fleet", "daemon", "doctor", "demo"}),
+		"reach":  slices.Concat(lower, []string{"watch", "api", "fleet", "daemon"}),
+		"ui":     slices.Concat(lower, []string{"watch", "api", "fleet", "daemon", "doctor", "demo", "reach"}),
 		"lab":    lower, "acceptance": nil,
 	}
 

@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"net/http"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +27,7 @@ func newAckCommand(e *env) *cobra.Command {
 					return err
 				}
 			}
-			acked, err := e.ack(cmd.Context(), args[0], request)
+			acked, err := e.reach().Ack(cmd.Context(), args[0], request)
 			switch {
 			case err != nil:
 				return err
@@ -43,69 +40,6 @@ func newAckCommand(e *env) *cobra.Command {
 	}
 	addJSONFlag(cmd, &asJSON)
 	return cmd
-}
-
-// ack goes through any daemon that knows the agent, whichever servers it watches, so that it stops alerting.
-func (e *env) ack(ctx context.Context, query string, request api.Ack) (api.Acked, error) {
-	dirs, err := e.dirs()
-	if err != nil {
-		return api.Acked{}, err
-	}
-	far, query, err := e.findFar(ctx, query)
-	if err != nil {
-		return api.Acked{}, err
-	}
-	if far != nil {
-		defer far.stop()
-		return far.view.Ack(ctx, far.Agent, request)
-	}
-	found, err := e.findAgent(ctx, query)
-	if err != nil {
-		return api.Acked{}, err
-	}
-	acked, err := api.NewClient(dirs.State).Ack(ctx, found.Agent.ID, request)
-	if errors.Is(err, api.ErrNotRunning) || api.HasStatus(err, http.StatusNotFound) || api.HasStatus(err, http.StatusServiceUnavailable) {
-		return e.ackWithoutDaemon(ctx, found.Agent.ID, request)
-	}
-	return acked, err
-}
-
-func (e *env) ackWithoutDaemon(ctx context.Context, agentID string, request api.Ack) (acked api.Acked, err error) {
-	_, rules, err := e.rules()
-	if err != nil {
-		return acked, err
-	}
-	look, err := e.look(ctx, true)
-	if err != nil {
-		return acked, err
-	}
-	found, err := look.Select(agentID)
-	if err != nil {
-		return acked, err
-	}
-	if !found.Agent.IsAgent() {
-		return acked, fmt.Errorf("no agent runs in %s; 'agentwatch status' lists the agents", found.Agent.Address)
-	}
-	if found.Binding.Log == nil {
-		return acked, fmt.Errorf("%s has no findings, because it has no known transcript: %s", found.Agent.Name, found.Binding.Why)
-	}
-	review, err := history.ReviewLog(ctx, *found.Binding.Log, rules)
-	if err != nil {
-		return acked, err
-	}
-	db, err := e.openStore(ctx)
-	if err != nil {
-		return acked, err
-	}
-	defer db.Close()
-	if acked.Findings, err = review.Acknowledge(ctx, db, request.Check); err != nil {
-		return acked, err
-	}
-	acks, err := db.Acks(ctx, review.Log.Key())
-	review.ApplyAcks(acks)
-	acked.Agent = found.Agent
-	acked.Agent.Health = review.Health()
-	return acked, err
 }
 
 func (e *env) printAcked(acked api.Acked, checkName string) {

@@ -2,18 +2,13 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"agentwatch/internal/act/notify"
 	"agentwatch/internal/agent"
-	"agentwatch/internal/api"
-	"agentwatch/internal/daemon/alerting"
 	"agentwatch/internal/text"
 	"agentwatch/internal/ui/cli/usage"
 )
@@ -36,7 +31,7 @@ func newAlertsCommand(e *env) *cobra.Command {
 var attemptStyles = map[agent.AttemptResult]style{agent.AttemptSent: green, agent.AttemptSkipped: yellow, agent.AttemptFailed: red}
 
 func (e *env) testAlerts(ctx context.Context, asJSON bool) error {
-	result, err := e.sendTestAlert(ctx)
+	result, err := e.reach().TestAlerts(ctx)
 	if err != nil {
 		return err
 	}
@@ -62,31 +57,4 @@ func (e *env) testAlerts(ctx context.Context, asJSON bool) error {
 		return exitCode(1)
 	}
 	return nil
-}
-
-// sendTestAlert leaves it to the daemon if there is one, since its environment may not be this one.
-func (e *env) sendTestAlert(ctx context.Context) (api.AlertTest, error) {
-	dirs, err := e.dirs()
-	if err != nil {
-		return api.AlertTest{}, err
-	}
-	settings, err := e.config()
-	if err != nil {
-		return api.AlertTest{}, err
-	}
-	asking, cancel := context.WithTimeout(ctx, notify.Timeout+5*time.Second)
-	defer cancel()
-	result, err := api.NewClient(dirs.State).TestAlerts(asking)
-	if !errors.Is(err, api.ErrNotRunning) {
-		return result, err
-	}
-	e.remark("only the daemon sends real alerts, and it is not running; start it with 'agentwatch daemon start'")
-	around := alerting.Surroundings{Getenv: e.getenv, Sockets: e.sockets(), Agents: func() []agent.Agent {
-		look, err := e.look(ctx, false)
-		if err != nil {
-			return nil // the servers in the usual place are still told
-		}
-		return look.Snapshot().Agents
-	}}
-	return api.AlertTest{Destinations: around.Test(ctx, settings)}, nil
 }

@@ -51,7 +51,7 @@ func (e *env) capture(ctx context.Context, query string, options captureOptions)
 	if strings.ContainsRune(options.name+options.program, filepath.Separator) {
 		return errors.New("--name and --program must not hold a slash; use --dir to choose the folder")
 	}
-	found, err := e.sight(ctx, query, e.look)
+	found, err := e.reach().Sight(ctx, query)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (e *env) capture(ctx context.Context, query string, options captureOptions)
 	fixture := corpus.Fixture{Capture: secret.MaskScreen(pane.Capture)}
 	s := screen.Parse(fixture.Capture)
 	s.Title, s.Command = secret.Line(pane.Title), text.OneLine(pane.Command)
-	detectors, _ := e.detectors() // sight has remarked on them
+	detectors, _ := e.reach().Detectors() // sight has remarked on them
 	reading := detectors.ReadAs(cmp.Or(strings.ToLower(options.program), found.Agent.Program), s)
 	reading.Version = cmp.Or(found.Agent.Version, reading.Version)
 

@@ -71,7 +71,7 @@ type checkResult struct {
 }
 
 func (e *env) check(ctx context.Context, name string, o checkOptions) error {
-	settings, rules, err := e.rules()
+	settings, rules, err := e.reach().Rules()
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (e *env) check(ctx context.Context, name string, o checkOptions) error {
 	if o.onlySecurity {
 		rules.Health, rules.Security = false, true
 	}
-	log, err := e.resolveLog(ctx, name)
+	log, err := e.reach().ResolveLog(ctx, name)
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func newListDetectorsCommand(e *env) *cobra.Command {
   agentwatch checks --json | jq '.[] | {name, settings}'`,
 		Args: argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, rules, err := e.rules()
+			_, rules, err := e.reach().Rules()
 			if err != nil {
 				return err
 			}

@@ -23,8 +23,8 @@ func (e *env) addCompletions(cmd *cobra.Command) {
 	}
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 		// It is refused only for a flag that has a completion of its own.
-		_ = cmd.RegisterFlagCompletionFunc(flag.Name, func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return e.completeFlag(cmd, flag, typed)
+		_ = cmd.RegisterFlagCompletionFunc(flag.Name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return e.completeFlag(flag, typed)
 		})
 	})
 	for _, sub := range cmd.Commands() {
@@ -69,12 +69,12 @@ func (e *env) completeArgument(cmd *cobra.Command, kinds, args []string, typed s
 	return startingWith(typed, offers), directive
 }
 
-func (e *env) completeFlag(cmd *cobra.Command, flag *pflag.Flag, typed string) ([]string, cobra.ShellCompDirective) {
+func (e *env) completeFlag(flag *pflag.Flag, typed string) ([]string, cobra.ShellCompDirective) {
 	placeholder, _ := pflag.UnquoteUsage(flag)
-	switch placeholder = strings.ToLower(placeholder); {
-	case placeholder == "folder":
+	switch placeholder = strings.ToLower(placeholder); placeholder {
+	case "folder":
 		return nil, cobra.ShellCompDirectiveFilterDirs
-	case placeholder == "file", placeholder == "path":
+	case "file", "path":
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	offers := e.offerFlagValues(flag.Name, placeholder)

@@ -22,12 +22,13 @@ const shellPatience = 3 * time.Second
 // agentsForShell asks the hub only after --fleet or HOST/, so that one which is away delays no other Tab.
 func (e *env) agentsForShell(cmd *cobra.Command, word string) []agent.Agent {
 	return within(cmd.Context(), shellPatience, func(ctx context.Context) []agent.Agent {
-		if e.fleet || strings.Contains(word, "/") && cmd.Flags().Lookup("fleet") != nil {
-			if list, err := e.listFleet(ctx, false); err == nil {
+		scope := e.reach()
+		if scope.Fleet = e.fleet || strings.Contains(word, "/") && cmd.Flags().Lookup("fleet") != nil; scope.Fleet {
+			if list, err := scope.Status(ctx, false); err == nil {
 				return list.Agents
 			}
 		}
-		list, _ := e.listAgents(ctx, false, e.look) // a shell has no place for an error
+		list, _ := scope.OwnAgents(ctx) // a shell has no place for an error
 		return list.Agents
 	})
 }
@@ -104,7 +105,7 @@ func (e *env) offerFlagValues(name, placeholder string) (offers []string) {
 			offers = append(offers, offer(theme.Name, strings.Join(theme.Words[:], ", ")))
 		}
 	case name == "program":
-		detectors, _ := e.detectors() // those that load will do
+		detectors, _ := e.reach().Detectors() // those that load will do
 		for _, info := range detectors.Agents().Infos() {
 			offers = append(offers, offer(info.Program, info.Name))
 		}

@@ -11,6 +11,7 @@ import (
 	"agentwatch/internal/api"
 	"agentwatch/internal/config"
 	"agentwatch/internal/daemon"
+	"agentwatch/internal/reach"
 	"agentwatch/internal/text"
 	"agentwatch/internal/ui/cli/usage"
 )
@@ -46,7 +47,7 @@ func (e *env) daemonCommand(name, short string, run func(context.Context, config
 }
 
 func (e *env) runDaemon(ctx context.Context, dirs config.Dirs) error {
-	options := e.daemonOptions(dirs)
+	options := e.reach().DaemonOptions(dirs)
 	options.Web = e.webForDaemon(dirs)
 	if e.stderrIsTerminal {
 		options.Echo = e.stderr
@@ -64,7 +65,7 @@ func (e *env) startDaemon(ctx context.Context, dirs config.Dirs) error {
 		verb = "has started"
 	}
 	e.printf("The daemon %s as process %d. Agents: %s.\n", verb, status.PID, statesInWords(status.States))
-	if !sameSockets(status.TmuxSockets, e.sockets()) {
+	if !reach.SameSockets(status.TmuxSockets, e.sockets()) {
 		e.remark("it watches other tmux servers than these; to change that, stop it first")
 	}
 	e.remarkOnDaemon(status)
@@ -106,7 +107,7 @@ func (e *env) showDaemon(ctx context.Context, dirs config.Dirs, asJSON bool) err
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, daemonPatience)
+	ctx, cancel := context.WithTimeout(ctx, reach.DaemonPatience)
 	defer cancel()
 	result := daemonStatus{Socket: api.SocketPath(dirs.State), Log: daemon.LogPath(dirs)}
 	if status, err := api.NewClient(dirs.State).Status(ctx); err == nil {
@@ -141,7 +142,7 @@ func (e *env) printDaemon(d daemonStatus) {
 }
 
 func (e *env) remarkOnDaemon(status api.Status) {
-	e.remarkProblems(status.Problems)
+	e.reach().RemarkProblems(status.Problems)
 	if status.Build != buildStamp() {
 		e.remark("the daemon is another build of agentwatch than this one; restart it to run the same")
 	}

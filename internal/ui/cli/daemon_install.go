@@ -45,7 +45,7 @@ func (e *env) installDaemon(ctx context.Context, dirs config.Dirs, dryRun bool) 
 	if executable, _ := install.OwnBinary(); install.IsTemporary(executable) {
 		return errors.New("'go run' deletes its binary, so a service cannot use it; install agentwatch first")
 	}
-	if _, err := e.config(); err != nil {
+	if _, err := e.reach().Config(); err != nil {
 		return err
 	}
 	if err := unit.Write(); err != nil {

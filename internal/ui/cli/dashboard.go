@@ -5,16 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"agentwatch/internal/agent"
-	"agentwatch/internal/api"
-	"agentwatch/internal/daemon"
 	"agentwatch/internal/judge/score"
+	"agentwatch/internal/reach"
 	"agentwatch/internal/source/tmux"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/ui/tui"
@@ -75,52 +72,17 @@ LOG is a file or a session's id. Without an argument, the latest session is show
 		Example: "  agentwatch watch shop\n  agentwatch watch --security session.jsonl",
 	}
 	takeSession(cmd, func(ctx context.Context, name string) error {
-		if err := e.chooseSession(ctx, name, &options); err != nil {
+		session, err := e.reach().FindSession(ctx, name)
+		if err != nil {
 			return err
+		}
+		if options.log = session.Log; session.Agent != nil {
+			options.only, e.fleet = session.Agent.Ref(), e.fleet || session.Agent.Remote
 		}
 		return e.dashboard(ctx, options)
 	})
 	addSecurityFlag(cmd, &options)
 	return cmd
-}
-
-// chooseSession prefers a running agent to its log, unless the user names the file.
-func (e *env) chooseSession(ctx context.Context, name string, options *dashboardOptions) error {
-	if name != "" {
-		if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
-			far, query, err := e.findFar(ctx, name)
-			if err != nil {
-				return err
-			}
-			if far != nil {
-				far.stop()
-				e.fleet, options.only = true, far.Ref()
-				return nil
-			}
-			found, err := e.findAgent(ctx, query)
-			if err == nil && found.Agent.IsAgent() {
-				options.only = found.Agent.Ref()
-				return nil
-			} else if err != nil && !errors.Is(err, agent.ErrNoSuchAgent) {
-				return err
-			}
-		}
-	}
-	log, err := e.resolveLog(ctx, name)
-	if err != nil {
-		return err
-	}
-	if name == "" {
-		list, _ := e.listAgents(ctx, false, e.look) // without one there is still the log
-		for _, a := range list.Agents {
-			if a.Transcript != nil && *a.Transcript == log.Path && (log.Session == "" || a.SessionID != nil && *a.SessionID == log.Session) {
-				options.only = a.Ref()
-				return nil
-			}
-		}
-	}
-	options.log = &log
-	return nil
 }
 
 func (e *env) canShowDashboard() bool {
@@ -132,7 +94,7 @@ func (e *env) dashboard(ctx context.Context, options dashboardOptions) error {
 	if !e.canShowDashboard() {
 		return errors.New("the dashboard needs a terminal; in a script, use 'agentwatch status', 'check' or 'events --follow'")
 	}
-	settings, rules, err := e.rules()
+	settings, rules, err := e.reach().Rules()
 	if err != nil {
 		return err
 	}
@@ -154,12 +116,9 @@ func (e *env) dashboard(ctx context.Context, options dashboardOptions) error {
 }
 
 func (e *env) linkToAgents(ctx context.Context) (tui.Link, error) {
-	daemonRuns := func(ctx context.Context) bool {
-		found, _ := e.reachDaemon(ctx)
-		return found != nil
-	}
+	daemonRuns := e.reach().DaemonRuns
 	ranBefore := daemonRuns(ctx)
-	client, stop, err := e.connect(ctx)
+	client, stop, err := e.reach().Connect(ctx)
 	if err != nil {
 		return tui.Link{}, err
 	}
@@ -172,23 +131,18 @@ func (e *env) linkToAgents(ctx context.Context) (tui.Link, error) {
 }
 
 func (e *env) linkWithSecurity(ctx context.Context) (tui.Link, error) {
-	dirs, err := e.dirs()
+	scope := e.reach()
+	scope.Security = true
+	client, stop, err := scope.Embed(ctx)
 	if err != nil {
 		return tui.Link{}, err
 	}
-	options := e.daemonOptions(dirs)
-	options.Security = true
-	handler, stop, err := daemon.Embed(ctx, options)
-	if err != nil {
-		return tui.Link{}, err
-	}
-	client := api.ClientOf(handler)
 	return tui.Link{Reviews: client, Live: client, Close: stop}, nil
 }
 
 // showPane is the dashboard's jump.
 func (e *env) showPane(ctx context.Context, a *agent.Agent) (advice string, err error) {
-	attached, err := moveTo(ctx, a)
+	attached, err := reach.MoveTo(ctx, a)
 	if own := tmux.OwnSocket(e.getenv); err != nil || attached && own != "" && tmux.SameSocket(own, a.Socket) {
 		return "", err
 	}

@@ -53,7 +53,7 @@ func (e *env) detect(file string, options detectOptions) error {
 	if err != nil {
 		return err
 	}
-	detectors := e.detectorsOrRemark()
+	detectors := e.reach().DetectorsOrRemark()
 	name := strings.ToLower(options.program)
 	if name != "" && detectors.Find(name) == nil {
 		e.remark("there is no detector for %q, so the generic one is used; 'agentwatch detectors list' shows them", name)

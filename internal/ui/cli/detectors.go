@@ -35,7 +35,7 @@ func newDetectorsListCommand(e *env) *cobra.Command {
 }
 
 func (e *env) listScreenDetectors(asJSON bool) error {
-	infos := e.detectorsOrRemark().Infos()
+	infos := e.reach().DetectorsOrRemark().Infos()
 	if asJSON {
 		return e.printJSON(infos)
 	}
@@ -98,8 +98,8 @@ func (e *env) testDetectors(dirs []string, asJSON bool) error {
 		}
 		paths = append(paths, found...)
 	}
-	detectors, problems := e.detectors()
-	e.remarkSkipped(problems)
+	detectors, problems := e.reach().Detectors()
+	e.reach().RemarkSkipped(problems)
 	result := corpusResult{Screens: []screenFailure{}}
 	for _, path := range paths {
 		fixture, err := corpus.Read(path)

@@ -63,7 +63,7 @@ func (e *env) doctor(ctx context.Context, o doctorOptions) error {
 	}
 	binary, _ := install.OwnBinary()
 	report, look := doctor.Examine(ctx, doctor.Setup{
-		Getenv: e.getenv, Now: e.now, Sockets: e.sockets(), LoadConfig: e.config,
+		Getenv: e.getenv, Now: e.now, Sockets: e.sockets(), LoadConfig: e.reach().Config,
 		CheckWeb: func(c config.Web) error { return webSettings(c).Check() },
 		Binary:   cmp.Or(binary, os.Args[0]), Version: version(), Build: buildStamp(),
 	})

@@ -1,16 +1,20 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
 	"golang.org/x/term"
 
 	"agentwatch/internal/config"
+	"agentwatch/internal/judge/score"
+	"agentwatch/internal/reach"
 	"agentwatch/internal/text"
 )
 
@@ -86,4 +90,33 @@ func (e *env) paint(st style, s string) string {
 func isTerminal(stream io.Reader) bool {
 	file, isFile := stream.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
+}
+
+func (e *env) reach() reach.Scope {
+	return reach.Scope{
+		Getenv: e.getenv, Now: e.now, Sockets: e.sockets(), Fleet: e.fleet, Security: e.security,
+		Version: version(), Build: buildStamp(), Remark: e.remark,
+	}
+}
+
+// chosenTheme is that of --theme, or else that of the config. Both have been checked.
+func (e *env) chosenTheme(settings config.Config) score.Theme {
+	theme, _ := score.ThemeNamed(cmp.Or(e.theme, settings.Theme))
+	return theme
+}
+
+// sockets are the tmux servers to which the user has restricted this command, as absolute paths.
+func (e *env) sockets() []string {
+	given := e.tmuxSockets
+	if len(given) == 0 {
+		given = filepath.SplitList(e.getenv("AGENTWATCH_TMUX_SOCKET"))
+	}
+	var sockets []string
+	for _, socket := range given {
+		if absolute, err := filepath.Abs(socket); err == nil {
+			socket = absolute
+		}
+		sockets = append(sockets, socket)
+	}
+	return sockets
 }

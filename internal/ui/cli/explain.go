@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strings"
 
@@ -22,7 +21,7 @@ func newExplainCommand(e *env) *cobra.Command {
 		Example: "  agentwatch explain %3\n  agentwatch explain shop --json",
 		Args:    argCount(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			found, err := e.findAnywhere(cmd.Context(), args[0])
+			found, err := e.reach().Explain(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -35,18 +34,6 @@ func newExplainCommand(e *env) *cobra.Command {
 	}
 	addJSONFlag(cmd, &asJSON)
 	return cmd
-}
-
-func (e *env) findAnywhere(ctx context.Context, query string) (api.Detail, error) {
-	far, query, err := e.findFar(ctx, query)
-	switch {
-	case err != nil:
-		return api.Detail{}, err
-	case far != nil:
-		defer far.stop()
-		return far.view.Detail(ctx, far.Agent), nil
-	}
-	return e.findAgentWith(ctx, query, e.lookWithHealth)
 }
 
 func (e *env) printExplanation(x api.Explanation) {

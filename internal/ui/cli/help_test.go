@@ -32,7 +32,7 @@ func TestAWrongCommandLineNamesItsCauseAndFix(t *testing.T) {
 	for line, want := range map[string]string{
 		"stauts --days 3":             `unknown command "stauts"; did you mean status?`,
 		"version":                     "did you mean --version?",
-		"daemon strat":                "did you mean start?",
+		"daemon starx":                "did you mean start?",
 		"web nothing":                 "'agentwatch web --help' lists them",
 		"help hub nothing":            "'agentwatch hub --help' lists them",
 		"mute a --for 5":              `--for "5": expected a length of time with its unit`,

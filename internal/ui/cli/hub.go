@@ -14,6 +14,7 @@ import (
 	"agentwatch/internal/daemon"
 	"agentwatch/internal/fleet/hub"
 	"agentwatch/internal/pause"
+	"agentwatch/internal/text"
 )
 
 func newHubCommand(e *env) *cobra.Command {
@@ -62,6 +63,9 @@ func newHubRunCommand(e *env) *cobra.Command {
 	return cmd
 }
 
+// startGrace lets a script invite to a hub that it has only just started.
+const startGrace = 2 * time.Second
+
 func newHubInviteCommand(e *env) *cobra.Command {
 	var addresses []string
 	var life time.Duration
@@ -75,7 +79,6 @@ func newHubInviteCommand(e *env) *cobra.Command {
 				return errors.New("--expires must be more than zero, such as 10m")
 			}
 			invite, err := folder.Invite(args[0], addresses, life)
-			// A script may have only just started the hub.
 			for deadline := time.Now().Add(startGrace); errors.Is(err, hub.ErrNoHub) && time.Now().Before(deadline); {
 				pause.For(ctx, startGrace/20)
 				invite, err = folder.Invite(args[0], addresses, life)
@@ -112,7 +115,7 @@ func (e *env) joinHub(ctx context.Context, line string) error {
 		if err != nil {
 			return fmt.Errorf("cannot read the invite from stdin: %w", err)
 		}
-		line = string(data)
+		line = string(text.Decode(data))
 	}
 	invite, err := hub.ParseInvite(line)
 	if err != nil {
@@ -122,7 +125,7 @@ func (e *env) joinHub(ctx context.Context, line string) error {
 	if err != nil {
 		return err
 	}
-	settings, err := e.config()
+	settings, err := e.reach().Config()
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ to date. It needs credentials that may manage streams. 'hub run' needs none of t
 
 func (e *env) prepareCluster(ctx context.Context, admin fleet.Membership, replicas int) error {
 	const mostReplicas = 5
-	settings, err := e.config()
+	settings, err := e.reach().Config()
 	if err != nil {
 		return err
 	}

@@ -22,11 +22,11 @@ states, dialogs, findings, steps and cost, and wait for them. It can send and an
 				e.remark("waiting for an MCP client on standard input; see 'agentwatch mcp --help'")
 			}
 			may := func() (config.AgentsMay, error) {
-				settings, err := e.config()
+				settings, err := e.reach().Config()
 				return settings.AgentsMay, err
 			}
 			options := mcp.Options{
-				Version: version(), Connect: e.connect, May: may, Ancestors: proc.Ancestors(), TmuxSocket: tmux.OwnSocket(e.getenv),
+				Version: version(), Connect: e.reach().Connect, May: may, Ancestors: proc.Ancestors(), TmuxSocket: tmux.OwnSocket(e.getenv),
 			}
 			return mcp.Serve(cmd.Context(), options, e.stdin, e.stdout)
 		},

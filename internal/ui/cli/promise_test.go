@@ -16,6 +16,7 @@ import (
 	"agentwatch/internal/fleet/hub"
 	"agentwatch/internal/judge/score"
 	"agentwatch/internal/lab/promise"
+	"agentwatch/internal/reach"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/ui/web"
 )
@@ -53,7 +54,7 @@ var printed = map[string]reflect.Type{
 	"team":              reflect.TypeFor[agent.Teams](),
 	"themes":            reflect.TypeOf(score.Themes),
 	"unmute":            reflect.TypeFor[api.MuteReply](),
-	"wait":              reflect.TypeFor[waitResult](),
+	"wait":              reflect.TypeFor[reach.WaitResult](),
 	"web link":          reflect.TypeFor[newSignIn](),
 	"web sign-ins":      reflect.TypeFor[[]web.Grant](),
 	"web revoke":        reflect.TypeFor[[]web.Grant](),

@@ -14,6 +14,7 @@ import (
 
 	"agentwatch/internal/act/reply"
 	"agentwatch/internal/agent"
+	"agentwatch/internal/text"
 	"agentwatch/internal/ui/cli/usage"
 )
 
@@ -41,7 +42,11 @@ func newSendCommand(e *env) *cobra.Command {
 			if message.Text, err = e.textOrStdin(args[1]); err != nil {
 				return err
 			}
-			return e.deliver(cmd.Context(), args[0], asJSON, sending(message))
+			name, delivery, err := e.reach().Send(cmd.Context(), args[0], message)
+			if err != nil {
+				return err
+			}
+			return e.reportDelivery(name, "delivered", delivery, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&wait, "wait", false, "hold the message until it is safe to send")
@@ -75,7 +80,11 @@ func newAnswerCommand(e *env) *cobra.Command {
 			case len(answer.Options) == 0:
 				return fmt.Errorf("an option is missing; run it as '%s'", usage.Synopsis(cmd))
 			}
-			return e.deliver(cmd.Context(), args[0], asJSON, answering(answer))
+			name, delivery, err := e.reach().Answer(cmd.Context(), args[0], answer)
+			if err != nil {
+				return err
+			}
+			return e.reportDelivery(name, "answered", delivery, asJSON)
 		},
 	}
 	cmd.Flags().StringVar(&answer.Fingerprint, "fingerprint", "", "answer only the dialog with this `fingerprint`")
@@ -117,4 +126,53 @@ func (e *env) textOrStdin(given string) (string, error) {
 		return "", errors.New("the text is not UTF-8; convert it, for example with iconv")
 	}
 	return given, nil
+}
+
+// reportDelivery takes the word for what was to be done, as in "not answered".
+func (e *env) reportDelivery(name, done string, delivery agent.Delivery, asJSON bool) error {
+	if asJSON {
+		_ = e.printJSON(delivery) // a write that fails is reported anyway
+	} else {
+		e.printDelivery(text.OneLine(name), done, delivery)
+	}
+	switch delivery.Result {
+	case agent.DeliveryProved:
+		return exitCode(0) // even if the output is lost: a script that saw 3 would send it again
+	case agent.DeliveryRefused:
+		return exitCode(1)
+	}
+	return exitCode(2)
+}
+
+func (e *env) printDelivery(name, done string, d agent.Delivery) {
+	switch d.Result {
+	case agent.DeliveryProved:
+		e.printSentence(plain, fmt.Sprintf("%s: %s (%s).", name, d.Reason, d.Sent))
+		e.printOptions(e.stdout, d.Next)
+		return
+	case agent.DeliveryRefused:
+		e.remark("%s: not %s, and no key was sent: %s", name, done, d.Reason)
+	default:
+		e.remark("%s: %s", name, d.Reason)
+	}
+	e.printOptions(e.stderr, d.Dialog)
+}
+
+// printOptions shows a dialog with all that the next answer needs.
+func (e *env) printOptions(w io.Writer, d *agent.Dialog) {
+	if d == nil {
+		return
+	}
+	lines := []string{d.Question, d.Subject}
+	if d.Risk.NeedsCare() {
+		lines = append(lines, fmt.Sprintf("risk %s: %s", d.Risk.Level, d.Risk.Summary))
+	}
+	for _, option := range d.Options {
+		lines = append(lines, fmt.Sprintf("%d. %s", option.N, option.Label))
+	}
+	for _, line := range append(lines, "fingerprint "+d.Fingerprint) {
+		if line != "" {
+			_, _ = fmt.Fprintf(w, "  %s\n", text.OneLine(line))
+		}
+	}
 }

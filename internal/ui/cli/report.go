@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentwatch/internal/fleet"
 	"agentwatch/internal/history"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/store"
@@ -61,11 +60,11 @@ func (e *env) report(ctx context.Context, o reportOptions) error {
 	if err != nil {
 		return err
 	}
-	_, rules, err := e.rules()
+	_, rules, err := e.reach().Rules()
 	if err != nil {
 		return err
 	}
-	db, err := e.openStore(ctx)
+	db, err := e.reach().OpenStore(ctx)
 	if err != nil {
 		return err
 	}
@@ -74,7 +73,7 @@ func (e *env) report(ctx context.Context, o reportOptions) error {
 	if err != nil {
 		return err
 	}
-	logs, err := e.findLogs(projects...)
+	logs, err := e.reach().FindLogs(projects...)
 	if err != nil {
 		return err
 	}
@@ -85,8 +84,8 @@ func (e *env) report(ctx context.Context, o reportOptions) error {
 	report, err := history.NewReport(ctx, db, prices, period)
 	switch {
 	case err != nil:
-	case e.reportsOnFleet(by): // waste is found in transcripts, which stay on their machines
-		report, err = e.withFleetUsage(ctx, report, rules)
+	case e.reach().ReportsOnFleet(by): // waste is found in transcripts, which stay on their machines
+		report, err = e.reach().WithFleetUsage(ctx, report, rules)
 	case !o.noWaste:
 		err = e.addWaste(ctx, report, db, logs, rules)
 	}
@@ -132,31 +131,4 @@ func resumable(err error) error {
 		return errors.New("interrupted; run it again to go on from here")
 	}
 	return err
-}
-
-// reportsOnFleet is also true of --by host on a machine that is in one.
-func (e *env) reportsOnFleet(by []history.Dimension) bool {
-	if e.fleet || !slices.Contains(by, history.ByHost) {
-		return e.fleet
-	}
-	_, err := e.membership()
-	return !errors.Is(err, fleet.ErrNotJoined)
-}
-
-// withFleetUsage adds the other machines to this one's report.
-func (e *env) withFleetUsage(ctx context.Context, report *history.Report, rules history.Rules) (*history.Report, error) {
-	v, stop, err := e.viewFleet(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer stop()
-	if v.Self == fleet.Owner {
-		report = history.EmptyReport(report.Period)
-	}
-	for _, h := range v.List().Hosts {
-		if h.Stale {
-			e.remark("%s is stale, so what it has spent in the last %s is not counted", h.Name, shortDuration(e.now().Sub(h.LastSeen)))
-		}
-	}
-	return report, v.AddUsage(ctx, report, rules.Prices)
 }

@@ -12,6 +12,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
+	"agentwatch/internal/reach"
 )
 
 type statusOptions struct {
@@ -41,53 +42,48 @@ func addStatusAsDefault(e *env, cmd *cobra.Command) {
 }
 
 func (e *env) status(ctx context.Context, options statusOptions) error {
-	if options.format != "table" && options.format != "tmux" {
-		return fmt.Errorf("unknown --format %q; use table or tmux, or --json", options.format)
-	}
-	if options.json && options.format == "tmux" {
-		return errors.New("--json and --format tmux are two formats; give one of them")
-	}
-	if e.fleet {
-		return e.fleetStatus(ctx, options)
-	}
-	if options.format == "tmux" {
-		return e.printTmuxSummary(ctx)
-	}
-	list, err := e.listAgents(ctx, options.all, e.lookWithHealth)
 	switch {
-	case err != nil:
-		return err
-	case options.json:
-		return e.printJSON(list.Snapshot)
-	case len(list.Agents) == 0:
-		e.printSentence(plain, noAgents(list))
-	default:
-		e.printAgents(list.Agents)
-	}
-	e.remarkProblems(list.Problems)
-	return nil
-}
-
-// printTmuxSummary runs every few seconds, so it asks the daemon only for the counts, and checks no transcript.
-func (e *env) printTmuxSummary(ctx context.Context) error {
-	link, err := e.reachDaemon(ctx)
-	if link != nil {
-		e.printf("%s\n", tmuxSummary(link.status.States, len(link.status.Problems)))
-		return nil
-	}
-	if _, err := e.config(); err != nil {
+	case options.format != "table" && options.format != "tmux":
+		return fmt.Errorf("unknown --format %q; use table or tmux, or --json", options.format)
+	case options.format == "tmux" && options.json:
+		return errors.New("--json and --format tmux are two formats; give one of them")
+	case options.format == "tmux" && !e.fleet:
+		states, problems, err := e.reach().CountAgents(ctx)
+		if err == nil {
+			e.printf("%s\n", tmuxSummary(states, problems, 0))
+		}
 		return err
 	}
-	list, err := e.listWithoutDaemon(ctx, false, e.look, err)
+	list, err := e.reach().Status(ctx, options.all)
 	if err != nil {
 		return err
 	}
-	e.printf("%s\n", tmuxSummary(countStates(list.Agents), len(list.Problems)))
+	staleHosts := slices.DeleteFunc(slices.Clone(list.Hosts), func(h agent.Host) bool { return !h.Stale })
+	switch {
+	case options.json:
+		return e.printJSON(list.Snapshot)
+	case options.format == "tmux":
+		e.printf("%s\n", tmuxSummary(reach.CountStates(list.Agents), len(list.Problems), len(staleHosts)))
+		return nil
+	case len(list.Agents) == 0:
+		e.printSentence(plain, e.noAgents(list))
+	default:
+		e.printAgents(list.Agents)
+	}
+	for _, h := range staleHosts {
+		e.printSentence(yellow, fmt.Sprintf("%s is stale: last seen %s ago, at %s.",
+			h.Name, shortDuration(e.now().Sub(h.LastSeen)), h.LastSeen.In(e.now().Location()).Format("Jan 2 15:04:05")))
+	}
+	e.reach().RemarkProblems(list.Problems)
 	return nil
 }
 
-func noAgents(look api.Agents) string {
+func (e *env) noAgents(look api.Agents) string {
 	switch {
+	case e.fleet && len(look.Hosts) == 0:
+		return "No machine has reported yet. 'agentwatch hub invite NAME' adds one, and its daemon must run."
+	case e.fleet:
+		return fmt.Sprintf("No agents are running on %s.", counted(len(look.Hosts), "machine"))
 	case !look.TmuxInstalled:
 		return "No agents are running, and tmux is not installed. Install it and start your agents inside it: " +
 			"their screens are read there."
@@ -98,20 +94,10 @@ func noAgents(look api.Agents) string {
 		"and 'agentwatch detectors list' the agents that it knows.", counted(look.Panes, "tmux pane"))
 }
 
-func countStates(agents []agent.Agent) map[agent.State]int {
-	counts := map[agent.State]int{}
-	for i := range agents {
-		if agents[i].IsAgent() {
-			counts[agents[i].State]++
-		}
-	}
-	return counts
-}
-
 var tmuxColours = map[agent.State]string{agent.Blocked: "yellow", agent.Error: "red", agent.Idle: "green", agent.Working: "cyan"}
 
 // tmuxSummary holds only counts: tmux would expand a format in an agent's name.
-func tmuxSummary(counts map[agent.State]int, problems int) string {
+func tmuxSummary(counts map[agent.State]int, problems, staleHosts int) string {
 	var parts []string
 	for _, state := range agent.States {
 		if counts[state] > 0 {
@@ -121,37 +107,8 @@ func tmuxSummary(counts map[agent.State]int, problems int) string {
 	if problems > 0 {
 		parts = append(parts, counted(problems, "problem"))
 	}
+	if staleHosts > 0 {
+		parts = append(parts, counted(staleHosts, "stale host"))
+	}
 	return strings.Join(parts, " ")
-}
-
-func (e *env) fleetStatus(ctx context.Context, options statusOptions) error {
-	list, err := e.listFleet(ctx, options.all)
-	switch {
-	case err != nil:
-		return err
-	case options.json:
-		return e.printJSON(list.Snapshot)
-	case options.format == "tmux":
-		staleHosts := len(slices.DeleteFunc(list.Hosts, func(h agent.Host) bool { return !h.Stale }))
-		summary := tmuxSummary(countStates(slices.DeleteFunc(list.Agents, func(a agent.Agent) bool { return a.Stale })), len(list.Problems))
-		if staleHosts > 0 {
-			summary += " " + counted(staleHosts, "stale host")
-		}
-		e.printf("%s\n", strings.TrimSpace(summary))
-		return nil
-	case len(list.Hosts) == 0:
-		e.printSentence(plain, "No machine has reported yet. 'agentwatch hub invite NAME' adds one, and its daemon must run.")
-	case len(list.Agents) == 0:
-		e.printSentence(plain, fmt.Sprintf("No agents are running on %s.", counted(len(list.Hosts), "machine")))
-	default:
-		e.printAgents(list.Agents)
-	}
-	for _, h := range list.Hosts {
-		if h.Stale {
-			e.printSentence(yellow, fmt.Sprintf("%s is stale: last seen %s ago, at %s.",
-				h.Name, shortDuration(e.now().Sub(h.LastSeen)), h.LastSeen.In(e.now().Location()).Format("Jan 2 15:04:05")))
-		}
-	}
-	e.remarkProblems(list.Problems)
-	return nil
 }

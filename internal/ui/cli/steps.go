@@ -28,11 +28,11 @@ Without it, the latest session is shown. Secrets are masked.`,
 }
 
 func (e *env) steps(ctx context.Context, name string, asJSON bool) error {
-	settings, err := e.config()
+	settings, err := e.reach().Config()
 	if err != nil {
 		return err
 	}
-	log, err := e.resolveLog(ctx, name)
+	log, err := e.reach().ResolveLog(ctx, name)
 	if err != nil {
 		return err
 	}

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,9 +11,7 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
 	"agentwatch/internal/daemon/teams"
-	"agentwatch/internal/history"
 	"agentwatch/internal/source/harness"
-	"agentwatch/internal/watch"
 )
 
 func newTeamCommand(e *env) *cobra.Command {
@@ -33,7 +29,7 @@ func newTeamCommand(e *env) *cobra.Command {
 				return fmt.Errorf("--verdicts is %d; give a number from 0 to %d", query.Verdicts, api.MostVerdicts)
 			}
 			query.Dir, _ = os.Getwd() // a folder that has gone has no roster
-			found, err := e.teams(cmd.Context(), query)
+			found, err := e.reach().Teams(cmd.Context(), query)
 			switch {
 			case err != nil:
 				return err
@@ -47,45 +43,6 @@ func newTeamCommand(e *env) *cobra.Command {
 	addJSONFlag(cmd, &asJSON)
 	cmd.Flags().IntVar(&query.Verdicts, "verdicts", api.UsualVerdicts, "the `number` of each team's last verdicts to show")
 	return cmd
-}
-
-// teams asks the daemon, or else looks.
-func (e *env) teams(ctx context.Context, query teams.Query) (agent.Teams, error) {
-	link, silence := e.reachDaemon(ctx)
-	if link != nil {
-		return link.Teams(ctx, query.Dir, query.Verdicts)
-	}
-	if silence != nil {
-		e.remark("%v", silence)
-	}
-	dirs, err := e.dirs()
-	if err != nil {
-		return agent.Teams{}, err
-	}
-	settings, rules, err := e.rules()
-	if err != nil {
-		return agent.Teams{}, err
-	}
-	look, err := e.lookWithHealth(ctx, false)
-	if err != nil {
-		return agent.Teams{}, err
-	}
-	e.remarkProblems(look.Problems)
-	review := func(s *watch.Sighting) *history.Review { return reviewOpenFindings(ctx, s, rules) }
-	return teams.Surveyor{Dirs: dirs, Review: review}.Show(ctx, look, settings.Team, query), nil
-}
-
-// reviewOpenFindings reads a log again only if its health, which knows what was acknowledged, has open findings.
-func reviewOpenFindings(ctx context.Context, s *watch.Sighting, rules history.Rules) *history.Review {
-	if len(s.Agent.OpenFindings) == 0 {
-		return nil
-	}
-	review, err := history.ReviewLog(ctx, *s.Binding.Log, rules)
-	if err != nil {
-		return nil // the look has reported it
-	}
-	review.Findings = slices.DeleteFunc(review.Findings, func(f agent.Finding) bool { return !slices.Contains(s.Agent.OpenFindings, f.ID) })
-	return review
 }
 
 func (e *env) printTeams(found agent.Teams) {

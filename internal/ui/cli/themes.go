@@ -16,7 +16,7 @@ func newThemesCommand(e *env) *cobra.Command {
   agentwatch check --theme weather`,
 		Args: argCount(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			settings, err := e.config()
+			settings, err := e.reach().Config()
 			if err != nil {
 				return err
 			}

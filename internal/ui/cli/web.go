@@ -10,7 +10,6 @@ import (
 	"agentwatch/internal/api"
 	"agentwatch/internal/config"
 	"agentwatch/internal/daemon"
-	"agentwatch/internal/fleet"
 	"agentwatch/internal/ui/web"
 )
 
@@ -58,21 +57,11 @@ func (e *env) webForDaemon(dirs config.Dirs) daemon.WebServer {
 		}
 		defer server.Close()
 		if c.Fleet {
-			ctx, cancel := context.WithCancel(ctx)
-			defer cancel()
-			v, stop, err := e.viewFleet(ctx)
-			if err != nil {
+			var stop func()
+			if client, stop, err = e.reach().WithFleet(ctx, client); err != nil {
 				return err
 			}
 			defer stop()
-			if v.Self == fleet.Owner { // the hub's machine has not joined
-				client = nil
-			} else {
-				v.WatchHome(ctx, client)
-			}
-			if client, err = e.fleetClient(v, client); err != nil {
-				return err
-			}
 		}
 		return server.Serve(ctx, client)
 	}
@@ -94,7 +83,7 @@ func (e *env) serveWeb(ctx context.Context, flags web.Settings, announce func(li
 	if err != nil {
 		return err
 	}
-	settings, err := e.config()
+	settings, err := e.reach().Config()
 	if err != nil {
 		return err
 	}
@@ -103,7 +92,7 @@ func (e *env) serveWeb(ctx context.Context, flags web.Settings, announce func(li
 		return err
 	}
 	defer server.Close()
-	client, stop, err := e.connect(ctx)
+	client, stop, err := e.reach().Connect(ctx)
 	if err != nil {
 		return err
 	}

@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"agentwatch/internal/agent"
 	"agentwatch/internal/text"
 	"agentwatch/internal/ui/web"
-	"agentwatch/internal/watch"
 )
 
 // newSignIn is the JSON of `web link` and `web token`: the only time that a secret is shown.
@@ -22,21 +19,8 @@ type newSignIn struct {
 	Token string `json:"token,omitempty"`
 }
 
-// mayGrantControl keeps a watched agent from getting round agents_may with a sign-in.
-func (e *env) mayGrantControl(ctx context.Context) error {
-	settings, err := e.config()
-	if err != nil || settings.AgentsMay.Send && settings.AgentsMay.Answer {
-		return err
-	}
-	detectors, _ := e.detectors() // a broken file of the user's leaves the built-in ones
-	if caller := watch.Identify(ctx, detectors, agent.Caller{PID: os.Getpid()}); caller.Agent != "" || caller.Unknown {
-		return errors.New("an agent gets no control unless agents_may allows both send and answer; run this in your own terminal")
-	}
-	return nil
-}
-
 func (e *env) linkMayControl(ctx context.Context) bool {
-	err := e.mayGrantControl(ctx)
+	err := e.reach().MayGrantControl(ctx)
 	if err != nil {
 		e.remark("this link is read-only: %s", text.OneLine(err.Error()))
 	}
@@ -87,7 +71,7 @@ func newWebTokenCommand(e *env) *cobra.Command {
 	control := cmd.Flags().Bool("control", false, "let it answer and send, where the dashboard allows that")
 	return e.signInCommand(cmd, func(stateDir string, args []string, asJSON bool) error {
 		if *control {
-			if err := e.mayGrantControl(cmd.Context()); err != nil {
+			if err := e.reach().MayGrantControl(cmd.Context()); err != nil {
 				return err
 			}
 		}

@@ -1,10 +1,9 @@
-package cli
+package reach
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 
@@ -12,74 +11,52 @@ import (
 	"agentwatch/internal/api"
 	"agentwatch/internal/daemon"
 	"agentwatch/internal/source/tmux"
-	"agentwatch/internal/text"
 	"agentwatch/internal/watch"
 )
 
 // errand is a message or an answer, with the two ways to deliver it.
 type errand struct {
-	// done is the word for its success.
-	done    string
 	through func(ctx context.Context, client *api.Client, ref string) (agent.Delivery, error)
 	with    func(ctx context.Context, courier watch.Courier, to *watch.Sighting) agent.Delivery
 }
 
 func thisCommand() agent.Caller { return agent.Caller{Via: agent.ViaCommand, PID: os.Getpid()} }
 
-func sending(message agent.Message) errand {
-	return errand{
-		done: "delivered",
+// Send submits a message. An error means that no key was sent; name is that of the agent which the query meant.
+func (sc Scope) Send(ctx context.Context, query string, message agent.Message) (name string, _ agent.Delivery, _ error) {
+	return sc.attempt(ctx, query, errand{
 		through: func(ctx context.Context, client *api.Client, ref string) (agent.Delivery, error) {
 			return client.Send(ctx, ref, message)
 		},
 		with: func(ctx context.Context, courier watch.Courier, to *watch.Sighting) agent.Delivery {
 			return courier.Send(ctx, to, thisCommand(), message)
 		},
-	}
+	})
 }
 
-func answering(answer agent.Answer) errand {
-	return errand{
-		done: "answered",
+// Answer answers a dialog, as Send sends.
+func (sc Scope) Answer(ctx context.Context, query string, answer agent.Answer) (name string, _ agent.Delivery, _ error) {
+	return sc.attempt(ctx, query, errand{
 		through: func(ctx context.Context, client *api.Client, ref string) (agent.Delivery, error) {
 			return client.Answer(ctx, ref, answer)
 		},
 		with: func(ctx context.Context, courier watch.Courier, to *watch.Sighting) agent.Delivery {
 			return courier.Answer(ctx, to, thisCommand(), answer)
 		},
-	}
-}
-
-func (e *env) deliver(ctx context.Context, query string, asJSON bool, what errand) error {
-	name, delivery, err := e.attempt(ctx, query, what)
-	if err != nil {
-		return err
-	}
-	if asJSON {
-		_ = e.printJSON(delivery) // a write that fails is reported anyway
-	} else {
-		e.printDelivery(text.OneLine(name), what.done, delivery)
-	}
-	switch delivery.Result {
-	case agent.DeliveryProved:
-		return exitCode(0) // even if the output is lost: a script that saw 3 would send it again
-	case agent.DeliveryRefused:
-		return exitCode(1)
-	}
-	return exitCode(2)
+	})
 }
 
 // attempt goes through the daemon if that knows the agent, and otherwise types from this process.
-func (e *env) attempt(ctx context.Context, query string, what errand) (name string, delivery agent.Delivery, err error) {
-	dirs, err := e.dirs()
+func (sc Scope) attempt(ctx context.Context, query string, what errand) (name string, delivery agent.Delivery, err error) {
+	dirs, err := sc.dirs()
 	if err != nil {
 		return "", delivery, err
 	}
-	settings, rules, err := e.rules()
+	settings, rules, err := sc.Rules()
 	if err != nil {
 		return "", delivery, err
 	}
-	far, query, err := e.findFar(ctx, query)
+	far, query, err := sc.findFar(ctx, query)
 	if err != nil {
 		return "", delivery, err
 	}
@@ -91,8 +68,10 @@ func (e *env) attempt(ctx context.Context, query string, what errand) (name stri
 		}
 		return far.FullName(), delivery, err
 	}
-	if link, _ := e.reachDaemon(ctx); link != nil {
-		found, err := patiently(ctx, func(ctx context.Context) (api.Detail, error) { return link.Agent(ctx, query, tmux.OwnSocket(e.getenv)) })
+	if link, _ := sc.reachDaemon(ctx); link != nil {
+		found, err := patiently(ctx, func(ctx context.Context) (api.Detail, error) {
+			return link.Agent(ctx, query, tmux.OwnSocket(sc.Getenv))
+		})
 		if api.HasStatus(err, http.StatusConflict) {
 			return "", delivery, err
 		}
@@ -102,14 +81,14 @@ func (e *env) attempt(ctx context.Context, query string, what errand) (name stri
 			}
 		}
 	}
-	found, err := e.sight(ctx, query, e.look)
+	found, err := sc.sight(ctx, query, sc.look)
 	if err != nil {
 		return "", delivery, err
 	}
-	detectors, _ := e.detectors() // the look has reported the problems
+	detectors, _ := sc.Detectors() // the look has reported the problems
 	courier := watch.Courier{Detectors: detectors, Config: settings, Checks: rules.Options, Record: func(event agent.Event) {
 		if err := daemon.Record(dirs.State, event); err != nil {
-			e.remark("the attempt is not in the history: %v", err)
+			sc.Remark("the attempt is not in the history: %v", err)
 		}
 	}}
 	return found.Agent.Name, what.with(ctx, courier, found), nil
@@ -126,37 +105,4 @@ func deliverThrough(ctx context.Context, client *api.Client, ref string, what er
 		delivery.Reason = fmt.Sprintf("%v; 'agentwatch events' may show what happened", err)
 	}
 	return delivery, true
-}
-
-func (e *env) printDelivery(name, done string, d agent.Delivery) {
-	switch d.Result {
-	case agent.DeliveryProved:
-		e.printSentence(plain, fmt.Sprintf("%s: %s (%s).", name, d.Reason, d.Sent))
-		e.printOptions(e.stdout, d.Next)
-		return
-	case agent.DeliveryRefused:
-		e.remark("%s: not %s, and no key was sent: %s", name, done, d.Reason)
-	default:
-		e.remark("%s: %s", name, d.Reason)
-	}
-	e.printOptions(e.stderr, d.Dialog)
-}
-
-// printOptions shows a dialog with all that the next answer needs.
-func (e *env) printOptions(w io.Writer, d *agent.Dialog) {
-	if d == nil {
-		return
-	}
-	lines := []string{d.Question, d.Subject}
-	if d.Risk.NeedsCare() {
-		lines = append(lines, fmt.Sprintf("risk %s: %s", d.Risk.Level, d.Risk.Summary))
-	}
-	for _, option := range d.Options {
-		lines = append(lines, fmt.Sprintf("%d. %s", option.N, option.Label))
-	}
-	for _, line := range append(lines, "fingerprint "+d.Fingerprint) {
-		if line != "" {
-			_, _ = fmt.Fprintf(w, "  %s\n", text.OneLine(line))
-		}
-	}
 }

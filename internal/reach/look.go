@@ -1,4 +1,4 @@
-package cli
+package reach
 
 import (
 	"context"
@@ -16,18 +16,18 @@ import (
 )
 
 // watcher judges dialogs by the config. One that cannot be read allows nothing, and hides no agent.
-func (e *env) watcher(detectors screen.Catalog) watch.Watcher {
-	watcher := watch.Watcher{Detectors: detectors, Sockets: e.sockets(), Getenv: e.getenv, Now: e.now}
-	if _, rules, err := e.rules(); err == nil {
+func (sc Scope) watcher(detectors screen.Catalog) watch.Watcher {
+	watcher := watch.Watcher{Detectors: detectors, Sockets: sc.Sockets, Getenv: sc.Getenv, Now: sc.Now}
+	if _, rules, err := sc.Rules(); err == nil {
 		watcher.Checks = rules.Options
 	}
 	return watcher
 }
 
 // look observes every agent once, without the daemon.
-func (e *env) look(ctx context.Context, allPanes bool) (*watch.Look, error) {
-	detectors, problems := e.detectors()
-	watcher := e.watcher(detectors)
+func (sc Scope) look(ctx context.Context, allPanes bool) (*watch.Look, error) {
+	detectors, problems := sc.Detectors()
+	watcher := sc.watcher(detectors)
 	watcher.AllPanes = allPanes
 	look, err := watcher.Look(ctx)
 	if err != nil {
@@ -40,12 +40,12 @@ func (e *env) look(ctx context.Context, allPanes bool) (*watch.Look, error) {
 }
 
 // lookWithHealth also reviews the agents' transcripts.
-func (e *env) lookWithHealth(ctx context.Context, allPanes bool) (*watch.Look, error) {
-	dirs, err := e.dirs()
+func (sc Scope) lookWithHealth(ctx context.Context, allPanes bool) (*watch.Look, error) {
+	dirs, err := sc.dirs()
 	if err != nil {
 		return nil, err
 	}
-	settings, rules, err := e.rules()
+	settings, rules, err := sc.Rules()
 	if err != nil {
 		return nil, err
 	}
@@ -53,55 +53,54 @@ func (e *env) lookWithHealth(ctx context.Context, allPanes bool) (*watch.Look, e
 	if err != nil {
 		return nil, err
 	}
-	look, err := e.look(ctx, allPanes)
+	look, err := sc.look(ctx, allPanes)
 	if err != nil {
 		return nil, err
 	}
-	cache := history.OpenHealthCache(dirs.Cache, rules, buildStamp()+string(edition))
+	cache := history.OpenHealthCache(dirs.Cache, rules, sc.Build+string(edition))
 	// Without a history nothing has been acknowledged or muted, and a look is no reason to start one.
 	if _, err := os.Stat(filepath.Join(dirs.State, store.FileName)); err == nil && len(look.Sightings) > 0 {
 		if cache.Store, err = store.OpenWithPatience(ctx, dirs.State, time.Second); err != nil {
 			look.AddProblem("store", fmt.Errorf("mutes are not shown, and acknowledged findings count again: %w", err))
 		} else {
 			defer cache.Store.Close()
-			e.addMutes(ctx, look, cache.Store)
+			sc.addMutes(ctx, look, cache.Store)
 		}
 	}
 	look.AddHealth(ctx, cache)
 	return look, nil
 }
 
-func (e *env) remarkProblems(problems []agent.Problem) {
-	for _, problem := range problems {
-		e.remark("%s", problem.Message)
-	}
-}
-
 // looker is look or lookWithHealth.
 type looker func(ctx context.Context, allPanes bool) (*watch.Look, error)
 
 // sight looks for the agent or the pane that a user names, without the daemon.
-func (e *env) sight(ctx context.Context, query string, lookWith looker) (*watch.Sighting, error) {
+func (sc Scope) sight(ctx context.Context, query string, lookWith looker) (*watch.Sighting, error) {
 	look, err := lookWith(ctx, true)
 	if err != nil {
 		return nil, err
 	}
-	e.remarkProblems(look.Problems)
+	sc.RemarkProblems(look.Problems)
 	return look.Select(query)
 }
 
 // monitor watches in this process until the context ends, for a command that finds no daemon.
-func (e *env) monitor(ctx context.Context, publish func(agent.Snapshot, []agent.Event)) error {
-	return (&watch.Monitor{Watcher: e.watcher(e.detectorsOrRemark()), Publish: publish}).Run(ctx)
+func (sc Scope) monitor(ctx context.Context, publish func(agent.Snapshot, []agent.Event)) error {
+	return (&watch.Monitor{Watcher: sc.watcher(sc.DetectorsOrRemark()), Publish: publish}).Run(ctx)
 }
 
 // addMutes marks the muted agents of a look that was taken without the daemon.
-func (e *env) addMutes(ctx context.Context, look *watch.Look, db *store.Store) {
+func (sc Scope) addMutes(ctx context.Context, look *watch.Look, db *store.Store) {
 	mutes, err := db.Mutes(ctx)
 	if err != nil {
 		look.AddProblem("store", err)
 	}
 	for _, s := range look.Sightings {
-		s.Agent.Muted = mutes.Of(&s.Agent, e.now())
+		s.Agent.Muted = mutes.Of(&s.Agent, sc.Now())
 	}
+}
+
+// Sight looks at the agent or the pane that a user names, without the daemon.
+func (sc Scope) Sight(ctx context.Context, query string) (*watch.Sighting, error) {
+	return sc.sight(ctx, query, sc.look)
 }
