@@ -57,11 +57,11 @@ func (f Fixture) Compare(detectors screen.Catalog) []Mismatch {
 	if expect.BoxText != nil {
 		compare("box_text", reading.BoxText, *expect.BoxText)
 	}
-	if expect.State != agent.ScreenPermission && expect.State != agent.ScreenTrust {
-		return found
-	}
 	dialog := cmp.Or(reading.Dialog, &agent.Dialog{})
-	compare("dialog", string(dialog.Kind), cmp.Or(expect.Dialog, string(dialog.Kind)))
+	// The layout calls a menu's kind "none".
+	if expect.State == agent.ScreenPermission || expect.State == agent.ScreenTrust {
+		compare("dialog", string(dialog.Kind), cmp.Or(expect.Dialog, string(dialog.Kind)))
+	}
 	compare("question", dialog.Question, cmp.Or(expect.Question, dialog.Question))
 	compare("subject", dialog.Subject, cmp.Or(watch.Subject, dialog.Subject))
 	if len(expect.Options) > 0 {

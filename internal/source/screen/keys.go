@@ -156,6 +156,9 @@ func (v *view) answering(rule *answerRule, d *agent.Dialog) *Answering {
 
 // hasMoreBelow reports whether the list goes on past its last visible option.
 func (p *panel) hasMoreBelow() bool {
+	if p == nil || len(p.list.rows) == 0 {
+		return false
+	}
 	last := p.list.rows[len(p.list.rows)-1]
 	mark, _ := utf8.DecodeRuneInString(p.lines[last.index].content())
 	return mark == '↓' || mark == '▼'

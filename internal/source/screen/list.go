@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"agentwatch/internal/text"
 )
 
 // list is where a dialog's options are, by indexes into its lines. Without rows, start and end still part the head
@@ -183,6 +185,11 @@ func numberedList(lines []line, rows []row, anchor int, rule *dialogRule) list {
 	return found
 }
 
+// countsHidden reports whether the line stands for the options out of sight, as "↑ 3 more" does.
+func (l line) countsHidden() bool { return hiddenCount().MatchString(l.content()) }
+
+var hiddenCount = text.LazyRegexp(`^[` + scrollMarks + `] \d+ more\b`)
+
 // plainList collects the lines around the cursor whose text starts in the same column as its label.
 func plainList(lines []line, rows []row, cursor int, rule *dialogRule) list {
 	column := rows[cursor].column
@@ -199,8 +206,8 @@ func plainList(lines []line, rows []row, cursor int, rule *dialogRule) list {
 		found.end++
 	}
 	for i := found.start; i < found.end; i++ {
-		isDescription := lines[i].styleAt(lines[i].indent).faint
-		if i == cursor || i == found.start || !isDescription {
+		isDescription := i != found.start && lines[i].styleAt(lines[i].indent).faint
+		if i == cursor || !isDescription && !lines[i].countsHidden() {
 			found.rows = append(found.rows, rows[i])
 		}
 	}
@@ -208,11 +215,13 @@ func plainList(lines []line, rows []row, cursor int, rule *dialogRule) list {
 }
 
 // spacedList collects options that are paragraphs, each a label above its description, with one blank line between.
+// The last may lack a description, if the others' are played down and it is not.
 func spacedList(lines []line, rows []row, cursor int, rule *dialogRule) list {
 	aligned := func(i int) bool {
 		return i >= 0 && i < len(lines) && lines[i].wordy() && rows[i].column == rows[cursor].column &&
-			!rule.Hint.matchesLine(lines[i])
+			!rule.Hint.matchesLine(lines[i]) && !lines[i].countsHidden()
 	}
+	muted := func(i int) bool { return lines[i].styleAt(rows[i].column).muted() }
 	found := list{start: cursor, end: cursor + 1}
 	for aligned(found.start-1) || aligned(found.start-2) && lines[found.start-1].blank() {
 		found.start--
@@ -225,7 +234,8 @@ func spacedList(lines []line, rows []row, cursor int, rule *dialogRule) list {
 		if !startsParagraph || lines[i].blank() {
 			continue
 		}
-		if !aligned(i + 1) {
+		mayBeBare := i == found.end-1 && !muted(i) && !slices.ContainsFunc(found.rows, func(r row) bool { return !muted(r.index + 1) })
+		if !aligned(i+1) && !mayBeBare {
 			return list{}
 		}
 		found.rows = append(found.rows, rows[i])
