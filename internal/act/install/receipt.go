@@ -10,10 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
+
+	"agentwatch/internal/pause"
 )
 
 // receipt is what the settings no longer show of how they were before us. It holds none of their values, which may be
@@ -93,10 +94,9 @@ func lockReceipts(ctx context.Context, folder string) (unlock func(), err error)
 	}
 	// On a file system without locks, the last look before the rename still keeps a change from being lost.
 	for errors.Is(unix.Flock(int(held.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
-		if ctx.Err() != nil {
+		if !pause.For(ctx, retryEvery) {
 			return nil, errors.Join(context.Cause(ctx), held.Close())
 		}
-		time.Sleep(retryEvery)
 	}
 	return func() { _ = held.Close() }, nil
 }
