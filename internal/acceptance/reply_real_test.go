@@ -283,3 +283,48 @@ func (u *user) fakeOther() *lab.Pane {
 	p.WaitFor(`Do you want`)
 	return p
 }
+
+func TestAConversationThatClaudeMovesToTheBackgroundStaysOneAgent(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.InstallHooks("claude")
+	p := u.StartClaude(lab.Options{})
+	u.Must("agentwatch", "daemon", "start")
+	u.Model.On("Say hello", model.Say("Hello there."))
+	u.send(p, "Say hello")
+	p.WaitFor(`Hello there`)
+	before := u.await(p, "a finished turn", func(a *agent.Agent) bool { return a.State == agent.Idle && a.SessionID != nil })
+
+	p.Keys("Left")
+	p.WaitFor(`moved to the background`)
+	u.await(p, "the session of the job", func(a *agent.Agent) bool { return a.SessionID != nil && *a.SessionID != *before.SessionID })
+	u.refused(p, "list of sessions", "send", "hello")
+	u.WaitUntil("a spare is ready", func() bool { return u.Run("grep", "-rq", `"spare":true`, ".claude/sessions").Code == 0 })
+	p.Keys("Escape")
+	p.WaitGone(`moved to the background`)
+	p.WaitFor(`Hello there`)
+	u.WaitUntil("the job knows that it is shown", func() bool {
+		return u.Run("sh", "-c", `grep -L unwatched .claude/sessions/*.json | xargs grep -q '"jobId"'`).Code == 0
+	})
+
+	u.raise(p, "Make one", model.Call(model.Shell{Command: "mkdir one"}))
+	for _, daemon := range []string{"start", "stop"} {
+		u.Must("agentwatch", "daemon", daemon)
+		equal(t, "id", u.awaitRisk(p, agent.RiskNone).ID, before.ID)
+		equal(t, "agents after daemon "+daemon, len(u.status().Agents), 1)
+	}
+	u.answer(p, "yes")
+	u.awaitFile(p.Dir + "/one")
+}
+
+func TestAnAnswerTellsARestartFromAnExit(t *testing.T) {
+	t.Parallel()
+	for then, want := range map[string]string{`claude again`: "the agent has restarted", `true`: "the agent has exited"} {
+		u := newUser(t)
+		// The launcher starts itself as the agent, which ends at the first key.
+		u.WriteFile(lab.Bin+"/claude", `#!/bin/bash
+if [ "$1" ]; then printf '\033[H\033[2J%s' "$(cat "$SCREEN")"; read -rsn1 _; exit; fi
+claude first; `+then+"; true\n")
+		equal(t, "reason", u.answer(u.fakeClaude(permissionScreen("npm test"), lab.Options{}), "yes").Reason, "answered, and "+want)
+	}
+}

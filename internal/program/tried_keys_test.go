@@ -81,3 +81,10 @@ func TestAFieldUnderTheCursorKeepsItsFingerprint(t *testing.T) {
 		t.Error("the field's own prompt changes the fingerprint, so no answer could move there")
 	}
 }
+
+func TestNoAtCodexsTrustDialogQuits(t *testing.T) {
+	s := drawn("  Folder access\n  /srv/shop\n\n  Trust this folder?\n\n› 1. Trust and continue\n  2. Quit\n\n  enter continue · esc quit")
+	if got := describeKeys(builtIn(t).ReadAs("codex", s)); got != "cursor yes=1 no=2" {
+		t.Errorf("the keys are %q", got)
+	}
+}

@@ -66,7 +66,7 @@ func (s *subject) addReading(a *agent.Agent) {
 	a.Version, a.Screen, a.BoxText, a.Dialog = cmp.Or(a.Version, r.Version), r.Screen, r.BoxText, r.Dialog
 	if s.weighing != nil {
 		a.Dialog = new(*r.Dialog)
-		a.Dialog.Risk = s.weighing.risk
+		a.Dialog.Risk, a.Dialog.Subject = s.weighing.risk, cmp.Or(s.weighing.subject, r.Dialog.Subject)
 		a.Dialog.Fingerprint += s.weighing.hidden
 	}
 	// A screen that looks idle must not invite keys when another source knows better.

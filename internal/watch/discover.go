@@ -88,6 +88,9 @@ func (l *loop) scan() {
 	var agents []*tracked
 	for _, found := range l.watcher.place(&Look{}, processes, l.watcher.agentsIn(processes), l.serverLooks()) {
 		t := before[found.running.key()]
+		if t != nil && t.report.Helper {
+			continue // it leaves
+		}
 		delete(before, found.running.key())
 		if t == nil {
 			t = l.arrive(found)
@@ -128,7 +131,7 @@ func (l *loop) arrive(found *subject) *tracked {
 		found.pane = new(*found.pane)
 	}
 	readOpenFiles(l.ctx, []*subject{found})
-	if l.watcher.observe(found); found.isDaemon() {
+	if l.watcher.observe(found); found.isHelper() {
 		return nil
 	}
 	t := &tracked{subject: found, unbound: true, hurry: true}

@@ -188,7 +188,7 @@ func (l *loop) byID(id string) *tracked {
 
 func (l *loop) byPID(pid int) *tracked {
 	return l.find(func(t *tracked) bool {
-		return slices.ContainsFunc(t.running.processes, func(p *proc.Process) bool { return p.PID == pid })
+		return t.report.Worker == pid && pid != 0 || slices.ContainsFunc(t.running.processes, func(p *proc.Process) bool { return p.PID == pid })
 	})
 }
 

@@ -15,6 +15,8 @@ import (
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/hook"
 	"agentwatch/internal/source/screen"
+	"agentwatch/internal/text"
+	"agentwatch/internal/text/secret"
 )
 
 const (
@@ -32,6 +34,8 @@ type weighing struct {
 	subagents map[string]*history.Turn
 	// hidden outlasts the call, which ends a moment before its dialog leaves the screen.
 	hidden string
+	// subject is the command with its own line breaks, masked, once the call is known.
+	subject string
 }
 
 // isWeighed reports whether a screen asks to allow a call.
@@ -63,6 +67,7 @@ func (w *Watcher) weigh(ctx context.Context, s *subject) {
 			dialog.Dir = cmp.Or(s.turn.Session.Dir, dialog.Dir)
 		}
 		g.pending, g.risk = pending, risk.Judge(dialog, pending, w.Checks)
+		g.subject = cmp.Or(secret.Mask(text.Safe(risk.WholeSubject(dialog, pending))), g.subject)
 		g.hidden = cmp.Or(g.risk.Hidden, g.hidden)
 		g.risk.Awaited = g.risk.Awaited && (s.binding.Log != nil || s.binding.proved)
 	}

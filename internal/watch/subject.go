@@ -64,9 +64,10 @@ func (s *subject) program() string {
 	return agent.Other
 }
 
-// isDaemon reports whether the process only has an agent's name: it has no terminal, no task and no session.
-func (s *subject) isDaemon() bool {
-	return s.running != nil && s.running.process().Terminal == "" && !s.running.headless && s.report.PID == 0
+// isHelper reports whether the process only has an agent's name: its own files say so, or it has no terminal, no task
+// and no session.
+func (s *subject) isHelper() bool {
+	return s.report.Helper || s.running != nil && s.running.process().Terminal == "" && !s.running.headless && s.report.PID == 0
 }
 
 // ownStatus is what the agent's session file says, if it has one.
@@ -217,6 +218,9 @@ func (s *subject) screenEvidence() agent.Evidence {
 	default:
 		r := s.reading
 		e.State, e.Detail, e.Confidence, e.Hung = r.State, r.Detail, r.Confidence, r.State == agent.Error && r.Screen == agent.ScreenBusy
+		if r.Detail == screen.Starting {
+			e.State, e.Confidence = agent.Unknown, 0 // no turn runs, so none finishes when it is ready
+		}
 		e.Note = fmt.Sprintf("%s, under the title %q", r.Screen, strings.TrimSpace(s.pane.Title))
 		if e.At = s.pane.Seen; r.Elapsed > 0 {
 			e.Since = e.At.Add(-r.Elapsed)

@@ -36,13 +36,16 @@ type observer struct {
 	checks check.Options
 }
 
-var errNotInFront = errors.New("it is suspended or in the background, so keys would go to another program")
+var (
+	errNotInFront = errors.New("it is suspended or in the background, so keys would go to another program")
+	errOutOfSight = errors.New("its pane shows the list of sessions or another session, which would get the keys; go back to it there")
+)
 
 func (o observer) Check(ctx context.Context) (agent.State, error) {
 	was := o.process.Processes[len(o.process.Processes)-1]
-	switch now := proc.One(ctx, was.PID); {
-	case now == nil || now.StartStamp != was.StartStamp:
-		return "", reply.ErrEnded
+	switch now := stillRunning(ctx, was); {
+	case now == nil:
+		return "", o.whyGone(ctx)
 	case now.Stopped || !now.Foreground:
 		return "", errNotInFront
 	}
@@ -52,10 +55,37 @@ func (o observer) Check(ctx context.Context) (agent.State, error) {
 	}
 	o.process.Now = time.Now()
 	// A file that is being rewritten says nothing, and the screen decides alone.
-	if report, _ := read(o.process); len(report.Evidence) > 0 {
+	switch report, _ := read(o.process); {
+	case report.OutOfSight:
+		return "", errOutOfSight
+	case len(report.Evidence) > 0:
 		return report.Evidence[0].State, nil
 	}
 	return "", nil
+}
+
+// stillRunning gives the process as it is now, or nil.
+func stillRunning(ctx context.Context, was *proc.Process) *proc.Process {
+	if now := proc.One(ctx, was.PID); now != nil && now.StartStamp == was.StartStamp {
+		return now
+	}
+	return nil
+}
+
+// whyGone tells an exit from a restart, in which the launcher stays and starts the agent again.
+func (o observer) whyGone(ctx context.Context) error {
+	launcher := o.process.Processes[0]
+	if stillRunning(ctx, launcher) == nil {
+		return reply.ErrEnded
+	}
+	if processes, err := proc.Read(ctx); err == nil {
+		for _, r := range findAgents(processes, screen.Catalog{o.detector}) {
+			if r.launcher().PID == launcher.PID && len(r.processes) >= len(o.process.Processes) {
+				return reply.ErrRestarted
+			}
+		}
+	}
+	return reply.ErrMayRestart
 }
 
 func (o observer) Read(frame tmux.Frame) screen.Reading {
@@ -73,7 +103,7 @@ func (o observer) Shown(frame tmux.Frame) *agent.Dialog {
 	switch {
 	case dialog == nil:
 	case o.known != nil && strings.HasPrefix(o.known.Fingerprint, dialog.Fingerprint):
-		dialog.Risk, dialog.Fingerprint = o.known.Risk, o.known.Fingerprint
+		dialog.Risk, dialog.Fingerprint, dialog.Subject = o.known.Risk, o.known.Fingerprint, o.known.Subject
 	case isWeighed(&r): // it has only just opened, and must not pass for one without risk
 		dialog.Risk = risk.Judge(risk.Dialog{Stake: *r.Stake, Program: o.detector.Info().Program, Dir: o.dir}, nil, o.checks)
 	}

@@ -11,6 +11,7 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/state"
 	"agentwatch/internal/source/git"
+	"agentwatch/internal/source/screen"
 )
 
 const (
@@ -173,7 +174,7 @@ func (t *tracked) carryOver(before *Sighting, change *state.Change, now time.Tim
 		}
 		a.Unseen = change.From == agent.Working && change.To == agent.Idle
 	case before == nil:
-		a.State, a.Detail, a.Confidence, a.Since = agent.Unknown, "Starting", 0, now.Truncate(time.Second)
+		a.State, a.Detail, a.Confidence, a.Since = agent.Unknown, screen.Starting, 0, now.Truncate(time.Second)
 	default:
 		was := &before.Agent
 		a.Since, a.SinceExact, a.Unseen = was.Since, was.SinceExact, was.Unseen

@@ -145,7 +145,7 @@ func (w *Watcher) observeAll(ctx context.Context, look *Look) ([]*subject, error
 	firstLook := time.Now()
 	readOpenFiles(ctx, subjects)
 	inParallel(subjects, w.observe)
-	subjects = slices.DeleteFunc(subjects, (*subject).isDaemon)
+	subjects = slices.DeleteFunc(subjects, (*subject).isHelper)
 	bindTranscripts(ctx, look, subjects, nil)
 	inParallel(subjects, func(s *subject) { s.readSubagents(ctx, w.Now()) })
 	w.lookAgain(ctx, subjects, firstLook)

@@ -3,7 +3,6 @@ package reply
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -299,8 +298,8 @@ func (a *answering) prove(ctx context.Context) error {
 		return nil
 	})
 	switch {
-	case errors.Is(err, ErrEnded):
-		a.proof = "answered, and the agent has exited"
+	case hasGone(err):
+		a.proof = "answered, and " + err.Error()
 	case err != nil:
 		return fmt.Errorf("the answer was typed, but %w", err)
 	case a.last.Dialog != nil:

@@ -13,8 +13,15 @@ import (
 	"agentwatch/internal/source/tmux"
 )
 
-// ErrEnded is the error of Observer.Check for an agent that has gone.
-var ErrEnded = errors.New("the agent has exited")
+// The errors of Observer.Check for an agent whose process has gone.
+var (
+	ErrEnded = errors.New("the agent has exited")
+	// ErrMayRestart is ErrEnded while its launcher has neither ended too nor started it again.
+	ErrMayRestart = fmt.Errorf("%w", ErrEnded)
+	ErrRestarted  = errors.New("the agent has restarted")
+)
+
+func hasGone(err error) bool { return errors.Is(err, ErrEnded) || errors.Is(err, ErrRestarted) }
 
 var errInterrupted = errors.New("the attempt was interrupted")
 
@@ -112,6 +119,9 @@ func (a *attempt) try(ctx context.Context, input tmux.Input, wanted condition) e
 func lasts(err error) lasting {
 	if o, ok := errors.AsType[*obstacle](err); ok {
 		return o.lasts
+	}
+	if errors.Is(err, ErrMayRestart) {
+		return forAMoment
 	}
 	return forGood
 }

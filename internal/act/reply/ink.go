@@ -9,7 +9,7 @@ import (
 )
 
 // ink is what survives of a text in a terminal: programs wrap and compose it in their own ways, and disagree with tmux
-// about the width of symbols.
+// about the width of symbols. So, unlike text.Printed, it has no accents and no symbols beyond ASCII.
 func ink(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r > ' ' && r < 0x7f {

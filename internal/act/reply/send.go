@@ -140,7 +140,7 @@ func (a *attempt) submit(ctx context.Context, t *typing) error {
 		}
 	}
 	switch err = a.await(ctx, patience, left); {
-	case err == nil, t.isCommand && errors.Is(err, ErrEnded):
+	case err == nil, t.isCommand && hasGone(err):
 		a.proof = "submitted"
 		return nil
 	case t.inBox(a.last) != nil:

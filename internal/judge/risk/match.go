@@ -7,28 +7,19 @@ import (
 	"unicode"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/text"
 	"agentwatch/internal/text/shell"
 )
 
 // leastSeen is how many characters of a clipped command must be in sight to tell it from another.
 const leastSeen = 16
 
-// ink is a text without what a screen adds, moves or drops: white space, frames and invisible characters.
-func ink(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || !unicode.IsGraphic(r) || r >= 0x2500 && r <= 0x259f {
-			return -1
-		}
-		return r
-	}, s)
-}
-
 // shows reports whether the dialog could be asking about the call.
 func (d Dialog) shows(call *agent.Step) bool {
-	subject := ink(d.Subject)
+	subject := text.Printed(d.Subject)
 	switch {
 	case call.Command != "":
-		return subject == ink(call.Command) || d.showsPartOf(call.Command) || call.Kind == agent.StepEdit && d.names(call)
+		return subject == text.Printed(call.Command) || d.showsPartOf(call.Command) || call.Kind == agent.StepEdit && d.names(call)
 	case call.Kind == agent.StepSubagent || subject == "":
 		return false // while a subagent asks, the call that started it is pending too
 	}
@@ -56,20 +47,20 @@ func (d Dialog) showsPartOf(whole string) bool {
 	if !d.Clipped {
 		return false
 	}
-	rest, seen := ink(whole), 0
+	rest, seen := text.Printed(whole), 0
 	for _, part := range d.Parts {
 		var found bool
-		if _, rest, found = strings.Cut(rest, ink(part)); !found {
+		if _, rest, found = strings.Cut(rest, text.Printed(part)); !found {
 			return false
 		}
-		seen += len(ink(part))
+		seen += len(text.Printed(part))
 	}
 	return seen >= leastSeen
 }
 
 // names reports whether the subject is the call's file, address or query: bare, or as in "Read(notes.txt)".
 func (d Dialog) names(call *agent.Step) bool {
-	subject := ink(d.Subject)
+	subject := text.Printed(d.Subject)
 	targets := []string{call.URL, call.Query, call.Skill}
 	for _, name := range call.Paths {
 		targets = append(targets, name, path.Base(name))
@@ -79,9 +70,9 @@ func (d Dialog) names(call *agent.Step) bool {
 		subjects = append(subjects, strings.Trim(strings.TrimSuffix(inner, ")"), `"`))
 	}
 	for _, shown := range subjects {
-		resolved := d.absolute(shell.Resolve(ink(call.Dir), shown))
+		resolved := d.absolute(shell.Resolve(text.Printed(call.Dir), shown))
 		isShown := func(target string) bool {
-			return target != "" && (ink(target) == shown || d.absolute(ink(target)) == resolved)
+			return target != "" && (text.Printed(target) == shown || d.absolute(text.Printed(target)) == resolved)
 		}
 		if slices.ContainsFunc(targets, isShown) {
 			return true
@@ -89,12 +80,12 @@ func (d Dialog) names(call *agent.Step) bool {
 	}
 	// One patch may change several files, which are then listed.
 	return len(call.Paths) > 1 && call.Kind == agent.StepEdit &&
-		!slices.ContainsFunc(call.Paths, func(name string) bool { return !strings.Contains(subject, ink(name)) })
+		!slices.ContainsFunc(call.Paths, func(name string) bool { return !strings.Contains(subject, text.Printed(name)) })
 }
 
 func (d Dialog) absolute(name string) string {
 	if rest, found := strings.CutPrefix(name, "~/"); found {
-		return path.Join(ink(d.Home), rest)
+		return path.Join(text.Printed(d.Home), rest)
 	}
 	return name
 }
@@ -102,10 +93,10 @@ func (d Dialog) absolute(name string) string {
 // showsLinesOf reports whether the subject is some whole lines of a command, as when one call runs several commands
 // and each is asked about.
 func (d Dialog) showsLinesOf(call *agent.Step) bool {
-	subject := ink(d.Subject)
+	subject := text.Printed(d.Subject)
 	lines := strings.Split(call.Command, "\n")
 	for i := range lines {
-		lines[i] = ink(lines[i])
+		lines[i] = text.Printed(lines[i])
 	}
 	for i := 0; i < len(lines) && subject != ""; i++ {
 		rest, fits := subject, true
@@ -116,4 +107,15 @@ func (d Dialog) showsLinesOf(call *agent.Step) bool {
 		}
 	}
 	return false
+}
+
+// WholeSubject gives the command that the dialog shows in full, as it was written, or "" if that is not known. A screen
+// cannot tell a line that fills its row from one that wraps, so the subject may have joined two commands into one.
+func WholeSubject(d Dialog, pending []Call) string {
+	subject := text.Printed(d.Subject)
+	fitting := keep(pending, func(c Call) bool { return subject != "" && text.Printed(c.Command) == subject })
+	if len(fitting) == 0 || slices.ContainsFunc(fitting, func(c Call) bool { return c.Command != fitting[0].Command }) {
+		return ""
+	}
+	return strings.TrimSpace(fitting[0].Command)
 }

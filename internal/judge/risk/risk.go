@@ -11,6 +11,7 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check"
 	"agentwatch/internal/judge/check/security"
+	"agentwatch/internal/text"
 	"agentwatch/internal/text/shell"
 )
 
@@ -42,11 +43,9 @@ func Judge(d Dialog, pending []Call, options check.Options) *agent.Risk {
 	if len(fitting) == 0 {
 		return d.judgeScreen(pending, options)
 	}
-	// Spaces change what a command does, but only a row that has not wrapped shows them for sure.
-	fitting = prefer(fitting, func(c Call) bool {
-		return !d.Clipped && slices.Equal(strings.Fields(c.Command), strings.Fields(d.Subject))
-	})
 	if !d.Clipped {
+		// Spaces change what a command does. Where a line breaks, the screen cannot tell.
+		fitting = prefer(fitting, func(c Call) bool { return slices.Equal(strings.Fields(c.Command), strings.Fields(d.Subject)) })
 		fitting = prefer(fitting, func(c Call) bool { return c.Asked })
 	}
 	worst, differ := d.judge(fitting[0].Step, options), false
@@ -68,7 +67,7 @@ func Judge(d Dialog, pending []Call, options check.Options) *agent.Risk {
 func (d Dialog) hiddenMark(calls []Call) string {
 	var hidden []string
 	for _, c := range calls {
-		if d.Clipped && c.Command != "" && ink(c.Command) != ink(d.Subject) {
+		if d.Clipped && c.Command != "" && text.Printed(c.Command) != text.Printed(d.Subject) {
 			hidden = append(hidden, c.Command)
 		}
 	}

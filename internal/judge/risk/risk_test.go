@@ -115,3 +115,21 @@ func BenchmarkJudge(b *testing.B) {
 		Judge(clipped(stamps), pending, check.Options{})
 	}
 }
+
+func TestALineBreakThatTheScreenLosesComesFromTheCall(t *testing.T) {
+	const script = "echo a line that fills its row\ngit push --force origin main"
+	joined := whole(strings.ReplaceAll(script, "\n", " "))
+	for name, c := range map[string]struct {
+		pending []Call
+		subject string
+		level   agent.RiskLevel
+	}{
+		"the call is known": {[]Call{run("npm test"), run(script)}, script, agent.RiskHigh},
+		"it is not":         {[]Call{run("npm test")}, "", agent.RiskUnknown},
+		"either could be":   {[]Call{run(joined.Subject), run(script)}, "", agent.RiskUnknown},
+	} {
+		if subject, risk := WholeSubject(joined, c.pending), Judge(joined, c.pending, check.Options{}); subject != c.subject || risk.Level != c.level {
+			t.Errorf("%s: %q is %s, want %q and %s", name, subject, risk.Level, c.subject, c.level)
+		}
+	}
+}

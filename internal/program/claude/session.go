@@ -23,6 +23,7 @@ import (
 
 // sessionFile is sessions/<pid>.json. It is rewritten on each change, and stays behind after a kill.
 type sessionFile struct {
+	PID        int             `json:"pid"`
 	SessionID  string          `json:"sessionId"`
 	Dir        string          `json:"cwd"`
 	ProcStart  json.RawMessage `json:"procStart"`
@@ -31,6 +32,12 @@ type sessionFile struct {
 	NameSource string          `json:"nameSource"`
 	Status     string          `json:"status"`
 	WaitingFor string          `json:"waitingFor"`
+
+	// JobID is set for a session in the background, and Unwatched while no terminal shows it.
+	JobID       string `json:"jobId"`
+	ParkedJobID string `json:"parkedJobId"`
+	Spare       bool   `json:"spare"`
+	Unwatched   bool   `json:"unwatched"`
 
 	// The times are in milliseconds.
 	StartedAt       int64 `json:"startedAt"`
@@ -58,11 +65,21 @@ func readSessionIn(dir string, r session.Running) (session.Report, error) {
 			return withoutStatus("the session file cannot be read"), err
 		case !file.belongsTo(p):
 			note = path + " was left by an earlier process with the same pid"
+		case file.Spare || file.isParked(dir):
+			return session.Report{Helper: true}, nil
 		default:
-			return file.report(r, p), nil
+			job, worker := file.parkedJob(dir)
+			if job == nil {
+				return file.report(r, p), nil
+			}
+			report := job.report(r, p)
+			report.Worker, report.OutOfSight = worker.PID, job.Unwatched
+			return report, nil
 		}
 	}
-	return withoutStatus(note), nil
+	report := withoutStatus(note)
+	report.Helper = slices.ContainsFunc(r.Processes, beganAsSpare)
+	return report, nil
 }
 
 func withoutStatus(note string) session.Report {

@@ -101,6 +101,14 @@ patterns:
     match: &interrupted '\A■ Conversation interrupted'
     reason: The user stopped the turn
 
+  - name: starting
+    state: working
+    weight: 55
+    detail: Starting
+    region: footer
+    match: '\A  \? for shortcuts\z'
+    and: [{region: last_entry, match: '^  >_ OpenAI Codex \(v'}]
+    reason: The footer names no model yet, and a start-up dialog may still take the box's place
   - name: retrying
     state: working
     weight: 95
@@ -223,7 +231,7 @@ keys:
   no:
     - 'No, and tell Codex what to do differently(?: \(esc\))?'
     - 'No, stay in Plan mode'
-    - 'No, ask me to approve edits and commands|Back to Agent Command Center'
+    - 'No, ask me to approve edits and commands|Back to Agent Command Center|Quit'
   settle: 300ms
   dialogs:
     - name: notes

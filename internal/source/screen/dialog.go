@@ -6,9 +6,9 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"unicode"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/text"
 )
 
 // dialog describes the dialog that the pattern recognised. A prompt with no panel around it, such as "[y/n]", is
@@ -69,22 +69,14 @@ func lastParagraph(lines []line) []line {
 // fingerprint hashes all that an answer would agree to. The body adds what the subject leaves out, such as a diff.
 // Only the subject's spaces count, since they change a command's meaning; elsewhere they depend on the width.
 func fingerprint(d *agent.Dialog, body []line) string {
-	ink := func(s string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsSpace(r) || isDrawing(r) {
-				return -1
-			}
-			return r
-		}, s)
-	}
-	parts := []string{string(d.Kind), ink(d.Question), foldSpace(d.Subject)}
+	parts := []string{string(d.Kind), text.Printed(d.Question), foldSpace(d.Subject)}
 	for _, option := range d.Options {
-		parts = append(parts, string(rune('0'+option.N)), ink(option.Label))
+		parts = append(parts, string(rune('0'+option.N)), text.Printed(option.Label))
 	}
-	var text strings.Builder
+	var shown strings.Builder
 	for _, l := range slices.DeleteFunc(slices.Clone(body), line.rule) {
-		text.WriteString(ink(l.text))
+		shown.WriteString(text.Printed(l.text))
 	}
-	sum := sha256.Sum256([]byte(strings.Join(append(parts, text.String()), "\x00")))
+	sum := sha256.Sum256([]byte(strings.Join(append(parts, shown.String()), "\x00")))
 	return hex.EncodeToString(sum[:6])
 }

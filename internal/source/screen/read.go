@@ -14,6 +14,9 @@ import (
 // decisive is the score from which a state rules out what merely goes along with it.
 const decisive = 50
 
+// Starting is the detail of a program that is not ready yet, and has no turn at work either.
+const Starting = "Starting"
+
 // scored is a pattern that matched.
 type scored struct {
 	pattern *pattern

@@ -46,6 +46,13 @@ func (r Running) NamedIn(path string) bool {
 
 // Report is what the files say. Its texts are untrusted, and any may be empty.
 type Report struct {
+	// Helper is set if the process is no agent of its own: it waits to become one, or is another's Worker.
+	Helper bool
+	// Worker, if not 0, is the process in which the conversation runs, while the agent's own only shows it. OutOfSight
+	// is set while that shows something else.
+	Worker     int
+	OutOfSight bool
+
 	PID         int
 	SessionID   string
 	Name, Alias string
