@@ -260,7 +260,7 @@ func TestWaitAndEventsRefuseBadArguments(t *testing.T) {
 	u.exits(0, "daemon", "start")
 	for command, want := range map[string]string{
 		"wait shop": "--for is missing", "wait shop --for done": "not a state", "wait shop --for idle": "no running agent",
-		"events --after -1": "0 or more", "events --follow --after 99": "the latest is 0", "daemon restart": "unexpected argument",
+		"events --after -1": "0 or more", "events --follow --after 99": "the latest is 0", "daemon restart": "unknown command",
 	} {
 		contains(t, u.exits(3, strings.Fields(command)...), want)
 	}

@@ -24,7 +24,7 @@ var (
 		"api":    slices.Concat(lower, []string{"watch"}),
 		"fleet":  slices.Concat(lower, []string{"watch", "api"}),
 		"daemon": slices.Concat(lower, []string{"watch", "api", "fleet"}),
-		"doctor": slices.Concat(lower, []string{"watch", "api", "fleet", "daemon"}),
+		"doctor": slices.Concat(lower, []string{"watch", "api", "fleet", "daemon", "reach"}),
 		"demo":   slices.Concat(lower, []string{"watch", "api", "daemon"}),
 		"reach":  slices.Concat(lower, []string{"watch", "api", "fleet", "daemon"}),
 		"ui":     slices.Concat(lower, []string{"watch", "api", "fleet", "daemon", "doctor", "demo", "reach"}),

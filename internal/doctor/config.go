@@ -15,7 +15,7 @@ func (x *exam) loadConfig() (config.Config, error) {
 	if info, err := os.Stat(x.dirs.File()); err == nil && !info.Mode().IsRegular() {
 		return config.Config{}, fmt.Errorf("%s is not a regular file; make it one, or remove it", x.dirs.File())
 	}
-	return x.LoadConfig()
+	return x.Config()
 }
 
 func (x *exam) examineConfig(context.Context) []Result {

@@ -4,16 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"agentwatch/internal/program"
 	"agentwatch/internal/source/screen"
 )
-
-func (x *exam) loadDetectors() (screen.Catalog, []error) {
-	if x.dirs.Home == "" {
-		return program.Detectors("")
-	}
-	return program.Detectors(x.dirs.Detectors())
-}
 
 func (x *exam) examineDetectors(context.Context) []Result {
 	detectors, problems := x.detectors()

@@ -12,6 +12,7 @@ import (
 
 	"agentwatch/internal/api"
 	"agentwatch/internal/config"
+	"agentwatch/internal/reach"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text/figure"
@@ -54,14 +55,9 @@ func (r Report) Count(status Status) int {
 
 // Setup is the installation to examine.
 type Setup struct {
-	Getenv func(string) string
-	Now    func() time.Time
-	// Sockets restricts the tmux servers.
-	Sockets []string
-	// Binary, Version and Build are those of this process.
-	Binary, Version, Build string
-	// LoadConfig reads the config as every command does.
-	LoadConfig func() (config.Config, error)
+	reach.Scope
+	// Binary is this process's file.
+	Binary string
 	// CheckWeb says why the dashboard would refuse its settings.
 	CheckWeb func(config.Web) error
 }
@@ -137,7 +133,7 @@ func newExam(ctx context.Context, setup Setup) *exam {
 	x := &exam{Setup: setup}
 	x.dirs, _ = config.FindDirs(setup.Getenv) // the folders' area reports a failure
 	x.config = sync.OnceValues(x.loadConfig)
-	x.detectors = sync.OnceValues(x.loadDetectors)
+	x.detectors = sync.OnceValues(x.Detectors)
 	x.logs = sync.OnceValues(x.findLogs)
 	x.daemon = sync.OnceValues(func() (api.Status, error) { return x.askDaemon(ctx) })
 	x.look = sync.OnceValues(func() (*watch.Look, error) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"agentwatch/internal/config"
+	"agentwatch/internal/reach"
 )
 
 func TestACertificateIsWarnedOfBeforeItEnds(t *testing.T) {
@@ -25,7 +26,7 @@ func TestACertificateIsWarnedOfBeforeItEnds(t *testing.T) {
 		t.Fatal(err)
 	}
 	for daysLeft, want := range map[int]Status{30: OK, 3: Warning, -1: Failed} {
-		x := exam{Setup: Setup{Now: func() time.Time { return end.AddDate(0, 0, -daysLeft) }}}
+		x := exam{Setup: Setup{Scope: reach.Scope{Now: func() time.Time { return end.AddDate(0, 0, -daysLeft) }}}}
 		if got := append(x.examineCertificate(config.Web{TLSCert: file, TLSKey: file}), fine(""))[0]; got.Status != want {
 			t.Errorf("with %d days left: %+v", daysLeft, got)
 		}

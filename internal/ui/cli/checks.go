@@ -24,6 +24,7 @@ func newListDetectorsCommand(e *env) *cobra.Command {
 		Use:     "list-detectors",
 		Aliases: []string{"checks"},
 		Short:   "List the checks that are run on a session",
+		Long:    "List the checks that are run on a session. Those that read screens are in 'agentwatch detectors list'.",
 		Example: `  agentwatch checks --security
   agentwatch checks --json | jq '.[] | {name, settings}'`,
 		Args: argCount(0, 0),

@@ -63,9 +63,8 @@ func (e *env) doctor(ctx context.Context, o doctorOptions) error {
 	}
 	binary, _ := install.OwnBinary()
 	report, look := doctor.Examine(ctx, doctor.Setup{
-		Getenv: e.getenv, Now: e.now, Sockets: e.sockets(), LoadConfig: e.reach().Config,
+		Scope: e.reach(), Binary: cmp.Or(binary, os.Args[0]),
 		CheckWeb: func(c config.Web) error { return webSettings(c).Check() },
-		Binary:   cmp.Or(binary, os.Args[0]), Version: version(), Build: buildStamp(),
 	})
 	if ctx.Err() != nil {
 		return errors.New("interrupted")
