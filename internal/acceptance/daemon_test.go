@@ -108,6 +108,8 @@ func TestOneDaemonRunsForEachStateFolder(t *testing.T) {
 	contains(t, u.exits(1, "daemon", "status"), "not running", "daemon start")
 	contains(t, u.exits(1, "daemon", "status", "--json"), `"running": false`)
 	u.exits(0, "daemon", "stop")
+	readOnly := u.Exec(lab.Command{Args: []string{"agentwatch", "daemon", "start"}, Env: []string{"HOME=/usr"}})
+	contains(t, readOnly.Stderr, "/usr/.local/state/agentwatch a writable folder")
 
 	u.Must("sh", "-c", "for i in 1 2 3 4 5; do agentwatch daemon start || echo failed & done >starts; wait")
 	first := u.daemonPID()

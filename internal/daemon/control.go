@@ -50,6 +50,12 @@ func Start(ctx context.Context, dirs config.Dirs, sockets []string) (status api.
 }
 
 func spawn(ctx context.Context, dirs config.Dirs, sockets []string) (api.Status, error) {
+	// With a home that cannot be written, the child would have nowhere to say so.
+	lock, err := openLock(dirs.State)
+	if err != nil {
+		return api.Status{}, err
+	}
+	_ = lock.Close()
 	executable, err := os.Executable()
 	if err != nil {
 		return api.Status{}, fmt.Errorf("cannot find this program's file: %w; use 'agentwatch daemon run'", err)

@@ -19,15 +19,22 @@ type instanceLock struct{ file *os.File }
 
 func lockPath(stateDir string) string { return filepath.Join(stateDir, "run", "daemon.lock") }
 
-func takeLock(stateDir string) (*instanceLock, error) {
+func openLock(stateDir string) (file *os.File, err error) {
 	path := lockPath(stateDir)
-	var file *os.File
-	err := os.MkdirAll(filepath.Dir(path), 0o700)
+	err = os.MkdirAll(filepath.Dir(path), 0o700)
 	if err == nil {
 		file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot make the daemon's lock: %w; make %s a writable folder, or set XDG_STATE_HOME", err, stateDir)
+	}
+	return file, nil
+}
+
+func takeLock(stateDir string) (*instanceLock, error) {
+	file, err := openLock(stateDir)
+	if err != nil {
+		return nil, err
 	}
 	err = unix.FcntlFlock(file.Fd(), unix.F_SETLK, &unix.Flock_t{Type: unix.F_WRLCK})
 	if err == nil {
@@ -37,7 +44,7 @@ func takeLock(stateDir string) (*instanceLock, error) {
 	if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EACCES) {
 		return nil, fmt.Errorf("%w for %s; 'agentwatch daemon stop' ends it", ErrRunning, stateDir)
 	}
-	return nil, fmt.Errorf("cannot lock %s: %w; set XDG_STATE_HOME to a folder on a local disk", path, err)
+	return nil, fmt.Errorf("cannot lock %s: %w; set XDG_STATE_HOME to a folder on a local disk", file.Name(), err)
 }
 
 // lost reports whether the file was removed, after which a second daemon could start.
