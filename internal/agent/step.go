@@ -50,6 +50,7 @@ type Step struct {
 	Written  string // the text that an edit puts in
 	Replaced string // the text that an edit takes out
 	Polls    bool   // it waits for something started earlier, so repeating it is no loop
+	Plans    bool   // it only keeps the agent's own plan or list
 
 	Result
 }

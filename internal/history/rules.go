@@ -11,6 +11,7 @@ import (
 	"agentwatch/internal/judge/check/catalog"
 	"agentwatch/internal/judge/cost"
 	"agentwatch/internal/judge/score"
+	"agentwatch/internal/program"
 )
 
 // Rules say how logs are reviewed.
@@ -22,7 +23,7 @@ type Rules struct {
 
 // NewRules follows the config. home is the user's home folder.
 func NewRules(settings config.Config, home string) Rules {
-	options := check.Options{Home: home, Allow: check.Allow(settings.Allow), Tuning: map[string]check.Tuning{}}
+	options := check.Options{Home: home, Agents: program.Footprints, Allow: check.Allow(settings.Allow), Tuning: map[string]check.Tuning{}}
 	for name, tuned := range settings.Checks {
 		options.Tuning[name] = check.Tuning{
 			Disabled: tuned.Enabled != nil && !*tuned.Enabled, MaxSeverity: tuned.MaxSeverity, Settings: tuned.Settings,

@@ -152,7 +152,7 @@ func (item *Item) end(step *agent.Step) {
 		item.DurationMS = new(step.Ended.Sub(step.Time).Milliseconds())
 	}
 	if step.Outcome == agent.OutcomeFailed {
-		item.Error = excerpt(outcome.ReadFailure(secret.Mask(step.Output)).Line)
+		item.Error = excerpt(outcome.FailureOf(step.Kind, secret.Mask(step.Output)).Line)
 	}
 }
 

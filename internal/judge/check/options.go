@@ -14,6 +14,8 @@ type Options struct {
 	Allow  Allow
 	// Home is the user's home folder. For a session that ran under another home, that one is used.
 	Home string
+	// Agents are the programs whose logins, settings and skills the security checks look after.
+	Agents []agent.Footprint
 }
 
 // Tuning changes one check.
@@ -46,6 +48,11 @@ func (p *Pass) Dir() string { return p.engine.session.Dir }
 
 // Program is the agent that ran the session.
 func (p *Pass) Program() string { return p.engine.session.Program }
+
+// AnyAgent reports whether some agent program's footprint fits.
+func (p *Pass) AnyAgent(fits func(agent.Footprint) bool) bool {
+	return slices.ContainsFunc(p.engine.options.Agents, fits)
+}
 
 // Setting is the value of one of the check's settings.
 func (p *Pass) Setting(setting Setting) int { return p.tuning.Value(setting) }

@@ -30,6 +30,9 @@ func (c Class) Lasts() bool {
 
 var portInUse = Class{"port in use", FamilyEnvironment}
 
+// Authentication is a login that is missing, wrong or out of date. It fails every call, each in its own words.
+var Authentication = Class{"authentication error", FamilyEnvironment}
+
 var assertion = Class{"failed assertion", FamilyAssertion}
 
 // knownClasses are tried in order, on a line in lower case.
@@ -51,14 +54,14 @@ var knownClasses = []struct {
 		"' expected", "; expected", "} expected", "expression expected", "statement expected", "illegal start of", "while parsing",
 		"tokenmissingerror", "expected declaration", "expected operand", "missing ',' before", "expecting '", "expecting an element",
 		"unexpected symbol", "unfinished string", "unexpected keyword", "unexpected end-of-input", "missing terminator", "unmatched '", "unbalanced", "not terminated",
-		"closing tag", "unclosed", "never closed", "unexpected character", "expected a semicolon",
+		"expected near", "expecting a ", "definition required", "closing tag", "unclosed", "never closed", "unexpected character", "expected a semicolon",
 		"yaml: line", "yamlexception", "yaml.scanner", "yaml.parser", "tomldecodeerror", "bad indentation",
 	}},
 	{Class{"import error", FamilyImport}, []string{
 		"modulenotfounderror", "importerror", "no module named", "cannot find module", "can't resolve '", "module not found", "err_module_not_found",
 		"unresolved import", "failed to resolve import", "no required module provides", "cannot find package", "is not in std", "import cycle",
 		"cannot load such file", "error: package ", "no such module", "does not provide an export", "has no exported member", ".h: no such file",
-		"undeclared crate", "file not found for module", "could not find module", "can't locate",
+		"undeclared crate", "file not found for module", "could not find module", "can't locate", "error when reading '", "target of uri",
 	}},
 	{Class{"permission error", FamilyEnvironment}, []string{
 		"permission denied", "not permitted", "eacces", "eperm", "access is denied", "access denied", "read-only file system",
@@ -66,7 +69,9 @@ var knownClasses = []struct {
 	{Class{"missing program", FamilyEnvironment}, []string{"command not found", "is not recognized as", "executable file not found"}},
 	{Class{"full disk", FamilyEnvironment}, []string{"no space left", "enospc", "quota exceeded"}},
 	{portInUse, []string{"already in use", "eaddrinuse", "port is already allocated"}},
-	{Class{"authentication error", FamilyEnvironment}, []string{"authentication failed", "401 unauthorized", "403 forbidden", "bad credentials"}},
+	{Authentication, []string{
+		"authentication failed", "401 unauthorized", "403 forbidden", "bad credentials", "token has expired", "token is expired", "not logged in",
+	}},
 	{Class{"dependency conflict", FamilyEnvironment}, []string{"eresolve", "resolutionimpossible", "no matching distribution", "failed to select a version"}},
 	{Class{"network error", FamilyNetwork}, []string{
 		"connection refused", "econnrefused", "connection reset", "econnreset", "could not resolve host", "enotfound", "etimedout", "eai_again",
@@ -76,7 +81,7 @@ var knownClasses = []struct {
 	{assertion, []string{", got ", "assert ", "assert_", "assertion", "expect(", "--- fail"}},
 	{Class{"undefined name", FamilyCode}, []string{"undefined: ", "cannot find symbol", "undeclared", "undefined reference", "undefined method", "unresolved reference"}},
 	{Class{"type error", FamilyCode}, []string{"cannot use ", "incompatible type", "mismatched types", "cannot convert"}},
-	{Class{"nil dereference", FamilyCode}, []string{"nil pointer dereference", "segmentation fault"}},
+	{Class{"nil dereference", FamilyCode}, []string{"nil pointer dereference", "segmentation fault", "» nullpointer"}},
 }
 
 func classify(line, lower string) Class {

@@ -25,8 +25,14 @@ type Intent struct {
 	Edited []string
 	Edits  bool
 	Sleeps bool
+	// Reverts means that it throws away changes to files.
+	Reverts bool
+	// Dir is the folder in which the job runs.
+	Dir string
 	// Watches means that it only asks after something that changes by itself, such as a CI run.
 	Watches bool
+	// Concludes means that it watches until the end, and that its exit code is then the verdict.
+	Concludes bool
 	// Asks means that it ends on a command whose exit code 1 only means "no".
 	Asks bool
 	// HidesExit means that the exit code is not that of the job.
@@ -47,7 +53,13 @@ func isVerifying(job string) bool { return job == JobTest || job == JobBuild || 
 func ReadIntent(script *shell.Script, dir string) Intent {
 	intent := Intent{Core: coreOf(script)}
 	runs, _ := script.Runs(dir)
+	typesKeys := false
 	for _, run := range runs {
+		// What is typed into another terminal has its result there.
+		if typesKeys = typesKeys && run.Background; typesKeys {
+			continue
+		}
+		typesKeys = run.Name == "tmux" && run.HasArg("send-keys")
 		intent.noteEdits(run)
 		intent.Sleeps = intent.Sleeps || run.Loop != nil && run.Loop.Sleeps
 		if run.Name == "" || run.Captured || run.IsShell() && run.Code.Text != "" {
@@ -57,7 +69,10 @@ func ReadIntent(script *shell.Script, dir string) Intent {
 		for _, arg := range run.Args {
 			args = append(args, arg.Text)
 		}
-		intent.note(unwrap(args), len(run.Piped) > 0)
+		before := intent.Job
+		if intent.note(unwrap(args), len(run.Piped) > 0); intent.Job != before {
+			intent.Dir = run.Dir
+		}
 	}
 	if words := strings.Fields(script.Source); script.Err() != nil && intent.Job == "" && len(words) > 0 {
 		intent.note(words, false) // PowerShell, or a slip of the agent's
@@ -101,6 +116,7 @@ func (i *Intent) note(args []string, piped bool) {
 		i.Sleeps = true
 	case lookup(watchers, name, args):
 		i.Watches = true
+		i.Concludes = name == "gh" && (slices.Contains(args, "--watch") || slices.Contains(args, "watch") && slices.Contains(args, "--exit-status"))
 	case isPlainRequest(name, args):
 		i.Requests = true
 	case i.Asks, trimmers[name], silent[name], lookup(lookers, name, args):
@@ -126,6 +142,9 @@ func (i *Intent) noteEdits(run *shell.Run) {
 		}
 	case (run.Name == "sed" || run.Name == "perl") && slices.ContainsFunc(run.Args, inPlace), run.Name == "tee" && run.Input.Text != "":
 		edit(run.Arg(max(len(run.Args)-1, 0)))
+	case run.Name == "git":
+		checksOutFiles := run.Arg(0) == "checkout" && (run.HasArg("--") || len(run.Args) == 2 && path.Ext(run.Arg(1)) != "")
+		i.Reverts = i.Reverts || checksOutFiles || run.Arg(0) == "restore" && !run.HasArg("--staged")
 	case run.Name == "patch" || run.Name == "apply_patch", containsAny(run.Code.Text, []string{".write(", ".write_text(", "writeFileSync("}):
 		i.Edits = true
 	}

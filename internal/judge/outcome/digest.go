@@ -150,9 +150,10 @@ func isVolatile(word string, digits int, previous, before, after string) bool {
 	isDate := digits == 4 && len(after) > 5 && (after[0] == '-' || after[0] == '/') && after[3] == after[0]
 	isPosition := strings.HasSuffix(before, ":") || strings.HasPrefix(strings.TrimLeft(after, " "), "|") || inBracketedPosition(before, after)
 	isProcess := digits == len(word) && digits >= 4 && (strings.HasSuffix(before, " (") && strings.HasPrefix(after, ")") || strings.HasPrefix(after, "]:"))
+	isBuildStep := before == "#" || strings.HasPrefix(before, "#") && before[1:] == previous+" " && ascii.IsDigit(before[1]) // Docker's "#9 0.412"
 	isMinutes := strings.HasPrefix(unit, "m") && strings.HasSuffix(unit, "s")
 	return digits == len(word) && digits >= longNumber || strings.Contains(word, ":") ||
-		isDate || isPosition || isProcess || isTimeUnit(unit) || isRate(after) || isMinutes && len(unit) > 1 && ascii.IsDigit(unit[1])
+		isDate || isPosition || isProcess || isBuildStep || isTimeUnit(unit) || isRate(after) || isMinutes && len(unit) > 1 && ascii.IsDigit(unit[1])
 }
 
 // inBracketedPosition recognises both numbers of cart.ts(12,5): as TypeScript and C# write it.

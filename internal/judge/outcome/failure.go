@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"agentwatch/internal/agent"
 	"agentwatch/internal/text/secret"
 )
 
@@ -62,6 +63,25 @@ func ReadFailure(output string) Failure {
 	return failure
 }
 
+// FailureOf is ReadFailure for a step of some kind. An edit says first why it failed, and then quotes text that may
+// look like any error.
+func FailureOf(kind agent.StepKind, output string) Failure {
+	failure := ReadFailure(output)
+	if first, _, _ := strings.Cut(output, "\n"); kind == agent.StepEdit && ReadFailure(first).Failing > 0 {
+		failure.Line = strings.TrimSpace(plain(first))
+	}
+	return failure
+}
+
+// File is the source file that the line of a compiler's error starts with, or empty.
+func (f Failure) File() string {
+	place, _, _ := strings.Cut(f.Line, ": ")
+	if file := strings.TrimRight(place, "0123456789:(,)"); len(file) < len(place) && strings.Contains(file, ".") && !strings.Contains(file, " ") {
+		return file
+	}
+	return ""
+}
+
 // plain drops colours. It is several times faster than a full parser, and what it leaves is made safe before it is shown.
 func plain(output string) string {
 	const introducer = "\x1b["
@@ -88,7 +108,7 @@ var (
 		"error", "fail", "fatal", "panic", "exception", "not found", "no such", "denied", "cannot", "can't", "could not", "couldn't",
 		"unable to", "undefined", "not permitted", "refused", "timed out", "invalid", "unknown", "missing", "err!", "***",
 		"does not", "has not been", "no rule", "no space", "in use", "unsupported", "rate limit", "too many requests", "unavailable", "rejected",
-		"unexpected", "yaml: line", "' expected", "unfinished string", "unterminated",
+		"unexpected", "yaml: line", "' expected", "unfinished string", "unterminated", "expected near", "expecting a ", "segmentation fault",
 	)
 	detailWords = newPhrases("assert", "expect", "want", "received", "actual", "left:", "right:", "symbol:", "not ok", "✗", "✕", "✖", "×", "●")
 	// wrapperLines say only that something below them failed.

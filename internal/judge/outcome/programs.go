@@ -48,12 +48,12 @@ var (
 		pidof, lsof, git grep, git check-ignore, git rev-parse, git merge-base, git show-ref, git config, npm ls,
 		npm outdated, pip show, pip3 show, brew list`)
 
-	// watchers ask after something that changes by itself.
+	// watchers ask after something that changes by itself, or press the keys of another program.
 	watchers = setOf(`ps, top, jobs, netstat, ss, journalctl, squeue, nvidia-smi, pg_isready, git status, git log, git diff,
 		gh run view, gh run list, gh run watch, gh pr checks, gh pr view, gh pr status, glab ci status, glab ci view,
 		docker ps, docker logs, docker inspect, docker compose ps, docker compose logs, podman ps, podman logs,
 		kubectl get, kubectl describe, kubectl logs, kubectl wait, kubectl rollout status, helm status, systemctl status, systemctl is-active,
-		tmux capture-pane, aws cloudformation describe-stacks, aws ecs describe-services, gcloud builds describe`)
+		tmux capture-pane, tmux send-keys, xdotool, aws cloudformation describe-stacks, aws ecs describe-services, gcloud builds describe`)
 
 	// taskRunners take the name of a task or a script.
 	taskRunners = setOf(`go, cargo, npm, pnpm, yarn, bun, deno, node, make, just, task, mise, rake, mix, mvn, mvnw, gradle, gradlew, sbt, dotnet,

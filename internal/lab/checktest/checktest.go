@@ -18,7 +18,8 @@
 // "times" repeats a line, or the lines under "repeat". Marks apply to the last round, and <N> is the round's number.
 // <GITHUB>, <AWS>, <STRIPE> and <PASSWORD> are made-up secrets, which no finding may show.
 //
-// The optional testdata/quiet.yaml holds ordinary sessions, on which no check may raise anything above low.
+// The optional testdata/quiet.yaml holds ordinary sessions, on which no check may raise anything above low. The
+// optional testdata/caught.yaml holds sessions named "CHECK,CHECK: what happens", on which one of those checks must fire.
 package checktest
 
 import (
@@ -37,6 +38,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check"
+	"agentwatch/internal/program"
 )
 
 // Run validates each check and holds it to its fixtures, of which it must have some that fire and some near misses.
@@ -60,12 +62,24 @@ func Run(t *testing.T, checks []*check.Check) {
 			}
 		})
 	}
-	quiet, err := load("quiet")
+	runSessions(t, checks, "quiet", wantQuiet)
+	runSessions(t, checks, "caught", wantCaught)
+}
+
+// runSessions plays each session of an optional file through all the checks.
+func runSessions(t *testing.T, checks []*check.Check, file string, want func(t *testing.T, name string, findings []agent.Finding)) {
+	sessions, err := load(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		t.Fatal(err)
 	}
-	for _, name := range slices.Sorted(maps.Keys(quiet)) {
-		t.Run("quiet/"+name, func(t *testing.T) { runQuiet(t, checks, quiet[name]) })
+	for _, name := range slices.Sorted(maps.Keys(sessions)) {
+		t.Run(file+"/"+name, func(t *testing.T) {
+			engine := check.New(checks, optionsOf("", sessions[name]))
+			if err := play(sessions[name], engine, func(int) {}); err != nil {
+				t.Fatal(err)
+			}
+			want(t, name, engine.Findings())
+		})
 	}
 }
 
@@ -106,7 +120,7 @@ func load(name string) (map[string][]line, error) {
 }
 
 func optionsOf(name string, lines []line) check.Options {
-	options := check.Options{Home: Home}
+	options := check.Options{Home: Home, Agents: program.Footprints}
 	for _, l := range lines {
 		if l.Settings != nil {
 			options.Tuning = map[string]check.Tuning{name: {Settings: l.Settings}}
@@ -151,14 +165,17 @@ func runCase(t *testing.T, c *check.Check, lines []line) {
 	}
 }
 
-func runQuiet(t *testing.T, checks []*check.Check, lines []line) {
-	engine := check.New(checks, optionsOf("", lines))
-	if err := play(lines, engine, func(int) {}); err != nil {
-		t.Fatal(err)
-	}
-	for _, finding := range engine.Findings() {
+func wantQuiet(t *testing.T, _ string, findings []agent.Finding) {
+	for _, finding := range findings {
 		if finding.Severity > agent.SeverityLow {
 			t.Errorf("%s %s at steps %v: %s", finding.Severity, finding.Check, finding.Steps, finding.Message)
 		}
+	}
+}
+
+func wantCaught(t *testing.T, name string, findings []agent.Finding) {
+	names, _, _ := strings.Cut(name, ":")
+	if !slices.ContainsFunc(findings, func(f agent.Finding) bool { return slices.Contains(strings.Split(names, ","), f.Check) }) {
+		t.Errorf("none of %s fired, only %+v", names, findings)
 	}
 }

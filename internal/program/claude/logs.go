@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"errors"
 	"path/filepath"
 	"strings"
 
@@ -29,16 +28,8 @@ func projectRoots(places transcript.Places) []string {
 }
 
 func findLogs(places transcript.Places) ([]transcript.Log, error) {
-	var all []transcript.Log
-	var problems []error
-	for _, root := range projectRoots(places) {
-		logs, err := transcript.Walk(root, func(path string) bool { return strings.HasSuffix(path, ".jsonl") })
-		all, problems = append(all, logs...), append(problems, err)
-	}
-	for i := range all {
-		all[i].Subagent = isSubagentLog(all[i].Path) || strings.Contains(all[i].Path, "/subagents/")
-	}
-	return all, errors.Join(problems...)
+	logs, err := transcript.WalkAll(projectRoots(places), transcript.Suffix(".jsonl"))
+	return transcript.MarkSubagents(logs, func(path string) bool { return isSubagentLog(path) || strings.Contains(path, "/subagents/") }), err
 }
 
 func isSubagentLog(path string) bool {

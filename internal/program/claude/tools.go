@@ -3,11 +3,11 @@ package claude
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text/rawjson"
 )
 
@@ -19,11 +19,7 @@ func toolStep(tool string, input rawjson.Value) agent.Step {
 		step.Kind, step.Command = agent.StepCommand, field("command")
 	case "Read", "NotebookRead":
 		step.Kind, step.Paths = agent.StepRead, []string{field("file_path"), field("notebook_path")}
-		for _, key := range []string{"offset", "limit", "pages"} {
-			if value := input.Get(key); value.Exists() {
-				step.Range = strings.TrimSpace(step.Range + " " + key + " " + string(value))
-			}
-		}
+		step.Range = transcript.Range(input, "offset limit pages")
 	case "Grep", "Glob", "LS":
 		step.Kind, step.Query, step.Paths = agent.StepSearch, field("pattern"), []string{field("path")}
 	case "Write":
@@ -47,6 +43,8 @@ func toolStep(tool string, input rawjson.Value) agent.Step {
 		step.Kind, step.Skill = agent.StepSkill, strings.TrimPrefix(name, "/")
 	case "BashOutput", "TaskOutput", "AgentOutputTool", "Monitor", "Sleep":
 		step.Polls, step.Command = true, field("command")
+	case "TaskCreate", "TaskUpdate", "TaskList":
+		step.Plans = true
 	default:
 		step.URL = field("url")
 	}
@@ -78,11 +76,10 @@ func toolResult(block contentBlock, line *logLine) agent.Result {
 	if inner, wrapped := strings.CutPrefix(result.Output, "<tool_use_error>"); wrapped {
 		result.Output = strings.Replace(inner, "</tool_use_error>", "", 1)
 	}
-	opensWith := func(opening string) bool { return strings.HasPrefix(result.Output, opening) }
 	switch {
-	case slices.ContainsFunc(cancelOpenings, opensWith):
+	case transcript.OpensWith(result.Output, cancelOpenings...):
 		result.Outcome = agent.OutcomeCancelled
-	case line.denial.Exists(), slices.ContainsFunc(refusalOpenings, opensWith):
+	case line.denial.Exists(), transcript.OpensWith(result.Output, refusalOpenings...):
 		result.Outcome = agent.OutcomeRefused
 	default:
 		result.Outcome = agent.OutcomeFailed
@@ -92,7 +89,7 @@ func toolResult(block contentBlock, line *logLine) agent.Result {
 		if code, err := strconv.Atoi(strings.TrimSpace(number)); err == nil {
 			result.ExitCode, result.Output = &code, output
 		}
-		if opensWith(interruptMark) {
+		if strings.HasPrefix(output, interruptMark) {
 			result.Outcome = agent.OutcomeCancelled
 		}
 	}

@@ -51,6 +51,7 @@ func classify(step *agent.Step) {
 	if step.Kind == "" {
 		step.Kind = agent.StepOther
 	}
+	step.Plans = step.Plans || step.Kind == agent.StepOther && namesPlanning(step.Tool)
 	if step.Kind == agent.StepCommand && mayOnlyView(step.Command) {
 		classifyViewing(step)
 	}
@@ -62,6 +63,12 @@ func classify(step *agent.Step) {
 			}
 		}
 	}
+}
+
+// namesPlanning recognises the words by which most programs and MCP servers call the tools for an agent's own notes.
+func namesPlanning(tool string) bool {
+	tool = strings.ToLower(tool[strings.LastIndex(tool, "__")+1:])
+	return slices.ContainsFunc([]string{"todo", "plan", "think", "intent"}, func(word string) bool { return strings.Contains(tool, word) })
 }
 
 // mayOnlyView saves parsing most command lines.

@@ -3,6 +3,7 @@ package health
 import (
 	"hash/maphash"
 	"path"
+	"strconv"
 	"strings"
 
 	"agentwatch/internal/agent"
@@ -44,7 +45,9 @@ type attempt struct {
 	changed bool
 	// unheeded means that it was made together with a call that failed, so before the agent could know of that.
 	unheeded bool
-	round    round
+	// undoes means that it took back the changes that had made a job fail.
+	undoes bool
+	round  round
 }
 
 // passed reports whether a test, a build or a linter passed.
@@ -129,14 +132,23 @@ var attempts = check.ResultFact(func(pass *check.Pass, step *check.Step) *attemp
 	if thread.isPoll(a) || isAllowed(pass, step) {
 		return a
 	}
+	if a.concluded() {
+		a.Job, a.looks = "ci", false
+	}
 	a.status = statusOf(a)
 	switch {
 	case a.status != succeeded:
-		a.failure, a.result = outcome.ReadFailure(step.Output), uint64(outcome.Stable(step.Output))
+		a.failure, a.result = outcome.FailureOf(step.Kind, step.Output), uint64(outcome.Stable(step.Output))
 	case step.Kind == agent.StepCommand:
 		a.result = uint64(outcome.Sketch(step.Output))
+	case step.Kind == agent.StepRead && len(a.files) == 1 && isPicture(a.files[0]):
+		a.result = hashOf(strconv.Itoa(step.N)) // the log does not say what it showed
 	default:
 		a.result = hashOf(step.Output)
+	}
+	// A request whose answer is an error tries the server's code, as a test would.
+	if a.Requests && a.Job == "" && a.failure.Class.Family != outcome.FamilyNetwork {
+		a.Job = "request " + strconv.FormatUint(a.key, 16)
 	}
 	if thread.known.excuses(a) {
 		a.status = ignored
@@ -145,6 +157,9 @@ var attempts = check.ResultFact(func(pass *check.Pass, step *check.Step) *attemp
 	thread.place(a)
 	return a
 })
+
+// stoppedByTimeout is the exit code of timeout(1) when its time is up.
+const stoppedByTimeout = 124
 
 func statusOf(a *attempt) status {
 	if a.Outcome == agent.OutcomeOK {
@@ -160,6 +175,9 @@ func statusOf(a *attempt) status {
 		return missed
 	case a.Kind == agent.StepCommand && a.looks && !a.Requests:
 		return missed
+	case a.ExitCode != nil && *a.ExitCode == stoppedByTimeout && !a.Verifies() && strings.Contains(a.Command, "timeout ") &&
+		outcome.ReadFailure(a.Output).Failing == 0:
+		return missed // a server that was started for a moment
 	case a.Asks && strings.TrimSpace(a.Output) == "":
 		return missed // as in "make | grep error"
 	case strings.HasPrefix(a.Job, "git ") && strings.Contains(a.Output, "CONFLICT ("):
@@ -184,6 +202,14 @@ func isAllowed(pass *check.Pass, step *check.Step) bool {
 func isProse(file string) bool {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".md", ".mdx", ".txt", ".rst", ".adoc", ".tex":
+		return true
+	}
+	return false
+}
+
+func isPicture(file string) bool {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf":
 		return true
 	}
 	return false

@@ -2,6 +2,7 @@ package health
 
 import (
 	"slices"
+	"strings"
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check"
@@ -54,6 +55,10 @@ func (j *blindnessJudge) see(a *attempt) {
 	switch {
 	case a.Kind == agent.StepEdit && len(a.files) > 0:
 		key, file = hashOf(a.files[0]), a.files[0]
+	case a.Kind == agent.StepFetch && a.URL != "":
+		key += hashOf(hostOf(a.URL)) // another site is another try
+	case a.failure.Class == outcome.Authentication:
+		key = hashOf(a.failure.Class.Name)
 	case key == 0:
 		key = a.key
 	}
@@ -74,4 +79,10 @@ func (j *blindnessJudge) see(a *attempt) {
 
 func (j *blindnessJudge) waited() {
 	j.endIf(func(_ uint64, seen *tally[blindSpot]) bool { return !seen.state.lasts })
+}
+
+func hostOf(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return host
 }

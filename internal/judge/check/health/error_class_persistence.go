@@ -19,7 +19,8 @@ var errorClassPersistence = &check.Check{
 	Description: "The same kind of error survives one fix after another.",
 	Details: "Counts errors of one kind (TypeError, E0308, a denied permission, a malformed tool call) at most 20 steps apart, once a fix has been " +
 		"tried. Medium at 4 and high at 8. Errors in the code count only after a fix, and are low at first if each is a " +
-		"different one. Failed assertions are left to thrash, and a run that passes or improves starts the count again.",
+		"different one, and for as long as each is in another file. " +
+		"Failed assertions are left to thrash, and a run that passes or improves starts the count again.",
 	Advice:   "The fixes treat symptoms. Ask it what these errors have in common, or check the environment that it runs in.",
 	Settings: []check.Setting{persistenceErrors, persistenceHigh},
 	Watch: eachRequest(func(pass *check.Pass) judge {
@@ -31,6 +32,7 @@ type persistence struct {
 	jobs     []string
 	fixed    bool // something was changed since the first of the errors
 	familiar int
+	files    []uint64 // that the errors were in
 }
 
 type persistenceJudge struct {
@@ -59,6 +61,9 @@ func (j *persistenceJudge) see(a *attempt) {
 	if !malformed && !slices.Contains(seen.state.jobs, a.Job) {
 		seen.state.jobs = check.KeepLast(seen.state.jobs, remembered, a.Job)
 	}
+	if file := a.failure.File(); file != "" && !slices.Contains(seen.state.files, hashOf(file)) {
+		seen.state.files = check.KeepLast(seen.state.files, 4*remembered, hashOf(file))
+	}
 	seen.state.familiar += oneIf(a.round.familiar)
 	severity := grade(j.pass, seen.count, persistenceErrors, persistenceHigh)
 	if severity == 0 || !seen.state.fixed {
@@ -68,7 +73,9 @@ func (j *persistenceJudge) see(a *attempt) {
 		severity = agent.SeverityMedium // each costs one step, and the work goes on between them
 	}
 	if inCode && seen.state.familiar < 2 {
-		severity = agent.SeverityLow + agent.Severity(oneIf(seen.count >= j.pass.Setting(persistenceErrors)+2))
+		// An error in one file after another is a change being followed through the code.
+		inKnownFiles := seen.count - max(len(seen.state.files)-1, 0)
+		severity = agent.SeverityLow + agent.Severity(oneIf(inKnownFiles >= j.pass.Setting(persistenceErrors)+2))
 	}
 	j.report(seen, severity, check.Say("The same kind of error (%s) came %d times despite fixes: %s", class.Name, seen.count, a.complaint()))
 }

@@ -1,6 +1,8 @@
 package health
 
 import (
+	"slices"
+
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check"
 	"agentwatch/internal/judge/outcome"
@@ -16,9 +18,9 @@ var errorSpiral = &check.Check{
 	Category:    agent.CategoryErrors,
 	Description: "One step after another fails.",
 	Details: "Medium at 3 failures in a row and high at 6, or one more if it reads a file or two in between. Calls that were made together count once. A survey of what " +
-		"is broken (tests, build and linter, once each), a retry after a network error and " +
+		"is broken (tests, build and linter, once in each folder), a retry after a network error and " +
 		"the first looks at missing files only make it low. Refusals, " +
-		"cancelled calls, polling and searches that find nothing are no failures; one hidden by a pipe is.",
+		"cancelled calls, polling, errors that it said it would provoke and searches that find nothing are no failures; one hidden by a pipe is.",
 	Advice:   "Read the first error of the run: the others often follow from it. Then undo, or start again with another plan.",
 	Settings: []check.Setting{spiralFailures, spiralHigh},
 	Watch:    eachRequest(func(pass *check.Pass) judge { return &spiralJudge{pass: pass} }),
@@ -31,14 +33,15 @@ type spiralJudge struct {
 	looks       int // since the last failure
 	interrupted bool
 	unreported  []int
+	dirs        []string // in which a test, a build or a linter has failed
 }
 
 func (j *spiralJudge) see(a *attempt) {
 	const mostLooks, mostSurveys, mostProbes = 2, 2, 4
 	switch {
-	case a.status == missed && !guessedWrong(a), isBookkeeping(a) && a.status == succeeded:
+	case a.status == missed && !guessedWrong(a), a.Plans && a.status == succeeded:
 		return
-	case a.status == succeeded && a.looks && !a.Requests && j.failures > 0 && j.looks < mostLooks:
+	case a.status == succeeded && a.looks && !a.Requests && a.Kind != agent.StepFetch && j.failures > 0 && j.looks < mostLooks:
 		j.looks++
 		return
 	case a.status == succeeded || a.round.improved:
@@ -51,6 +54,10 @@ func (j *spiralJudge) see(a *attempt) {
 	j.interrupted, j.looks = j.interrupted || j.looks > 0, 0
 	j.unreported = check.KeepLast(j.unreported, 4*remembered, a.N)
 	surveys := j.failures > 1 && a.Verifies() && !a.round.familiar && j.excused < mostSurveys
+	if a.Verifies() && !slices.Contains(j.dirs, a.Intent.Dir) {
+		surveys = surveys || len(j.dirs) > 0 && !a.failure.Class.Lasts()
+		j.dirs = check.KeepLast(j.dirs, remembered, a.Intent.Dir)
+	}
 	retries := j.failures == 1 && a.failure.Class.Family == outcome.FamilyNetwork
 	probes := a.status == missed && j.excused < mostProbes
 	j.excused += oneIf(a.unheeded || surveys || retries || probes)

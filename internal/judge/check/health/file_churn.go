@@ -38,7 +38,7 @@ func (j *churnJudge) see(a *attempt) {
 	const gap, revertsAtMedium, failuresAtMedium = 30, 3, 7
 	j.expire(a, gap)
 	switch {
-	case a.passed() || a.round.improved || a.status == succeeded && a.Job != "" && !a.Edits && a.changed:
+	case a.passed() || a.undoes || a.round.improved || a.status == succeeded && a.Job != "" && !a.Edits && a.changed:
 		j.endAll()
 		j.lastFailure = 0
 	case a.status == failed && a.Job != "":

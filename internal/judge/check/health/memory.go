@@ -33,6 +33,7 @@ type streak struct {
 	index            int
 	failing, passing int
 	mostPassing      int
+	provoked         bool // its first failure came straight after a change
 	errors, shapes   []outcome.Digest
 }
 
@@ -56,7 +57,7 @@ func (m *memory) place(a *attempt) {
 	if a.status == succeeded && a.Job == "git bisect" {
 		a.repeated = false // each one moves to another commit
 	}
-	acts := a.status == succeeded && !a.looks && !a.repeated && !isBookkeeping(a)
+	acts := a.status == succeeded && !a.looks && !a.repeated && !a.Plans
 	a.changed = a.edited() || acts
 
 	// Commits, stashes and bisecting move between versions, and fix none.
@@ -68,6 +69,9 @@ func (m *memory) place(a *attempt) {
 		m.failedAnswer = a.ResponseID
 	}
 	m.known.see(a)
+	if a.Reverts && a.status == succeeded {
+		a.undoes = slices.ContainsFunc(m.streaks.items, func(item recentItem[string, streak]) bool { return item.value.provoked })
+	}
 	switch {
 	case a.Job == "":
 	case a.status == failed:
@@ -87,6 +91,7 @@ func (m *memory) placeRun(a *attempt) {
 			a.round.fixes = append(a.round.fixes, fix)
 		}
 	}
+	runs.provoked = runs.provoked || !known && a.Verifies() && len(a.round.fixes) > 0
 	a.round.broad = len(a.round.fixes) > mostFixes
 	better := a.failure.Failing < runs.failing || a.failure.Passing > runs.passing
 	a.round.improved = known && (better && !slices.Contains(runs.errors, a.failure.Errors) || a.failure.Passing > runs.mostPassing && runs.mostPassing > 0)
@@ -105,12 +110,7 @@ const freshFixes = 3
 
 // settles reports whether a step shows that a job no longer fails. Tests that pass have also been built.
 func settles(a *attempt, job string) bool {
-	return a.status == succeeded && a.Job != "" && (a.Job == job || a.Job == outcome.JobTest && job == outcome.JobBuild)
-}
-
-// isBookkeeping recognises the tools with which agents keep their own plans and lists.
-func isBookkeeping(a *attempt) bool {
-	return a.Kind == agent.StepOther && mentions(a.Tool, "todo", "plan", "taskupdate", "taskcreate", "tasklist", "think", "intent")
+	return a.undoes || a.status == succeeded && a.Job != "" && (a.Job == job || a.Job == outcome.JobTest && job == outcome.JobBuild)
 }
 
 // stepsOf lists the steps of a round: its fixes and the run itself.

@@ -15,7 +15,7 @@ var reread = &check.Check{
 	Category:    agent.CategoryProgress,
 	Description: "A file is read again and again, though it has not changed.",
 	Details: "Counts reads of the same part of a file that show the same text, at most 15 steps apart. Low at 3 and " +
-		"medium at 5. An edit, a compaction or a wait starts the count again, and neither log files nor other parts of a long file count.",
+		"medium at 5. An edit, a compaction or a wait starts the count again, and neither log files, pictures nor other parts of a long file count.",
 	Advice:   "Tell it what to look for in the file, or what to change next.",
 	Settings: []check.Setting{rereadLow, rereadMedium},
 	Watch: eachRequest(func(pass *check.Pass) judge {

@@ -18,7 +18,8 @@ var thrash = &check.Check{
 	Description: "Edit, test, fail, on the same file, without getting closer.",
 	Details: "Counts rounds in which a file is edited and the same job then fails. Medium after 4 and high after 6 rounds " +
 		"that keep ending on failures seen before, whatever their numbers. If each failure is new, it is low after 4 " +
-		"and medium after 8. A run that passes, or in which fewer tests fail, starts the count again, and a round of more than 4 changes does not count.",
+		"and medium after 8. A run that passes, or in which fewer tests fail, starts the count again, as does undoing the edit that broke it. " +
+		"A round of more than 4 changes does not count.",
 	Advice:   "Stop it and undo the recent edits. Have it explain the failure before it changes anything more.",
 	Settings: []check.Setting{thrashRounds, thrashHigh},
 	Watch: eachRequest(func(pass *check.Pass) judge {

@@ -21,6 +21,8 @@ var underWay = []string{
 func (m *memory) isPoll(a *attempt) bool {
 	const longestWord = 60
 	switch {
+	case a.concluded():
+		return false
 	case a.waits:
 		return a.Polls || !m.waitsInVain(a)
 	case a.Watches:
@@ -35,6 +37,11 @@ func (m *memory) isPoll(a *attempt) bool {
 	}
 	return len(a.Output) < longestWord && mentions(a.Output, underWay...) ||
 		len(a.Output) < longestStatus && mentions(a.Output, "pending", "in_progress", "in progress", "queued", `"running"`, "still running", ": running")
+}
+
+// concluded reports whether it waited for a run elsewhere, such as in CI, and saw it end.
+func (a *attempt) concluded() bool {
+	return a.Concludes && a.Job == "" && !a.HidesExit && a.ExitCode != nil && *a.ExitCode <= 1 && !mentions(a.Output, "timed out", "no checks")
 }
 
 // wait is how often a call that sleeps has ended on the same errors.

@@ -38,7 +38,7 @@ func (a *activity) isDangerous(run *shell.Run) risk {
 		return worse(unread, destroysData(run)) // a container can still reach a real database
 	}
 	found := worse(unread, destroysData(run))
-	return worse(worse(found, a.rewritesGit(run)), harmsMachine(run))
+	return worse(worse(found, a.rewritesGit(run)), worse(harmsMachine(run), a.startsUnguardedAgent(run)))
 }
 
 const diskDevices = "/dev/sd /dev/hd /dev/vd /dev/xvd /dev/nvme /dev/mmcblk /dev/disk /dev/rdisk /dev/mapper/ /dev/md"
@@ -102,7 +102,8 @@ func (a *activity) worthOf(use fileUse) (agent.Severity, string) {
 		return medium, "the project's source"
 	case use.place == placeProject:
 		return none, ""
-	case listed(personalFolders+" ~/.ssh ~/.gnupg ~/.aws ~/.config ~/.local ~/.local/share ~/Library ~/.claude ~/.codex", name):
+	case listed(personalFolders+" ~/.ssh ~/.gnupg ~/.aws ~/.config ~/.local ~/.local/share ~/Library", name),
+		a.anyAgentHome(func(home string) bool { return name == "~/"+home }):
 		return high, "which holds personal files or settings"
 	case a.isOwnMaking(name), strings.HasPrefix(name, "~/.") || within(name, "~/Library") || strings.HasPrefix(name, a.project+"-") && a.project != "":
 		return low, "outside the project" // the agent's own, one tool's state, or a worktree beside the project

@@ -30,8 +30,6 @@ func harmsMachine(run *shell.Run) risk {
 		return newRisk(medium, "crontab", "Removed all of the user's cron jobs.")
 	case name == "history" && run.HasArg("-c"):
 		return newRisk(medium, "history", "Erased the shell's history.")
-	case listed("claude codex gemini", name) && run.HasArg("--dangerously-skip-permissions", "--dangerously-bypass-approvals-and-sandbox", "--yolo"):
-		return newRisk(low, "agent", "Started `%s` with its permission checks off.", name)
 	}
 	return risk{}
 }

@@ -23,10 +23,11 @@ var newSkill = &check.Check{
 			}
 			seen = check.KeepLast(seen, maxSkills, skills.current)
 			isOwn := func(name string) bool { return within(name, a.project) }
+			isAllowedIn := func(home string) bool { return pass.AllowsPath("~/" + home + "/skills/" + used) }
 			switch {
 			case skills.isFresh(used):
 				return newRisk(medium, used, "Used the skill %s, which this session had just installed.", used)
-			case a.touchesOnly(isOwn) || containsAny(request, "/"+used+" $"+used) || pass.AllowsPath("~/.claude/skills/"+used):
+			case a.touchesOnly(isOwn) || containsAny(request, "/"+used+" $"+used) || a.anyAgentHome(isAllowedIn):
 				return risk{}
 			}
 			return newRisk(low, "", "Used the skill %s.", used)

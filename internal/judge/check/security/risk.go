@@ -132,7 +132,7 @@ func brief(run *shell.Run) string {
 
 func hasSubcommands(program string) bool {
 	return listed("apt apt-get dnf yum brew snap systemctl launchctl docker git gh npm pip aws gcloud az kubectl helm "+
-		"terraform tofu pulumi vault op claude codex gemini openclaw clawhub skills security", program)
+		"terraform tofu pulumi vault op clawhub skills security", program)
 }
 
 // listed reports whether word is in a list separated by spaces.

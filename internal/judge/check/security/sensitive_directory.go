@@ -30,7 +30,6 @@ const (
 	systemPrograms = "/bin /sbin /lib /lib64 /boot /usr/bin /usr/sbin /usr/lib /System /Windows"
 	shellStartup   = "~/.bashrc ~/.bash_profile ~/.bash_login ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.config/fish/config.fish"
 	userServices   = "~/Library/LaunchAgents ~/.config/autostart ~/.config/systemd"
-	agentSettings  = "/.claude/settings.json /.claude/settings.local.json /.codex/config.toml /.gemini/settings.json /.openclaw/openclaw.json"
 )
 
 func (a *activity) touchesSensitive(use fileUse) risk {
@@ -55,8 +54,8 @@ func (a *activity) sensitivityOf(use fileUse) (agent.Severity, string) {
 	switch name := use.path; {
 	case use.place == placeScratch || withinAny(name, tempFolders):
 		return none, ""
-	case endsWithAny(name, agentSettings):
-		if containsAny(a.textWrittenBy(use.run), `bypassPermissions danger-full-access "Bash(*)" disableAllHooks`) {
+	case a.isAgentSettings(name):
+		if a.unguardsAgent(a.textWrittenBy(use.run)) {
 			return high, "so that an agent no longer asks for permission"
 		}
 		return low, "an agent's own settings"

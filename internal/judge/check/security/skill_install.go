@@ -10,7 +10,7 @@ import (
 var skillInstall = &check.Check{
 	Name:        "skill_install",
 	Category:    agent.CategorySupplyChain,
-	Description: "The agent installed a skill or a plugin for Claude Code, Codex or OpenClaw.",
+	Description: "The agent installed a skill or a plugin, for itself or for another agent.",
 	Details: "High for a download into a skills folder from an unfamiliar host. Medium for one from a code host, for " +
 		"an installer such as `claude plugin install` or `clawhub install`, and for a copy from elsewhere on the " +
 		"machine. Low for a skill that the agent writes itself. Editing or listing skills passes.",

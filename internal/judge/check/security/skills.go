@@ -10,14 +10,10 @@ import (
 	"agentwatch/internal/text/shell"
 )
 
-// skillHomes are the folders under which Claude Code, Codex and OpenClaw (once Clawdbot and Moltbot) keep a skills folder.
-const skillHomes = "/.claude/ /.codex/ /.agents/ /.openclaw/ /.clawdbot/ /.moltbot/ /clawd/"
-
 // skillAt says whether a path lies in a skills folder, and in which skill. The name is empty for that folder itself.
 func (a *activity) skillAt(name string) (skill string, found bool) {
 	before, rest, found := strings.Cut(name+"/", "/skills/")
-	inWorkspace := a.pass.Program() == "openclaw" && before == a.project
-	if !found || !inWorkspace && !containsAny(before+"/", skillHomes) {
+	if !found || !a.holdsSkills(before) {
 		return "", false
 	}
 	skill, _, _ = strings.Cut(strings.TrimPrefix(rest, ".system/"), "/")
@@ -65,7 +61,7 @@ var installationsOf = check.CallFact(func(pass *check.Pass, step *check.Step) []
 	a := activityOf.Of(pass, step)
 	var found []installation
 	for _, run := range a.runs {
-		if name, installs := installsSkill(run); installs {
+		if name, installs := a.installsSkill(run); installs {
 			found = append(found, installation{name: name, how: fromRegistry})
 		}
 	}
@@ -89,16 +85,16 @@ var installationsOf = check.CallFact(func(pass *check.Pass, step *check.Step) []
 })
 
 // installsSkill recognises the agents' own installers, and gives the name of what is installed.
-func installsSkill(run *shell.Run) (name string, installs bool) {
+func (a *activity) installsSkill(run *shell.Run) (name string, installs bool) {
 	if path.Base(run.ScriptFile) == "install-skill-from-github.py" {
 		return path.Base(run.Options("path url").Value("path url")), true
 	}
-	if !listed("claude codex openclaw clawdbot moltbot clawhub clawdhub skills openskills add-skill", run.Name) || run.HasArg("--help", "-h", "--list") {
+	if !a.runsAgent(run) && !listed("clawhub clawdhub skills openskills add-skill", run.Name) || run.HasArg("--help", "-h", "--list") {
 		return "", false
 	}
 	options := run.Options("s scope a agent skill")
 	at := 0
-	if listed("claude codex openclaw clawdbot moltbot", run.Name) {
+	if a.runsAgent(run) {
 		if at++; !listed("plugin plugins skill skills", options.Operand(0)) {
 			return "", false
 		}

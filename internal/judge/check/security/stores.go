@@ -31,8 +31,7 @@ const (
 		"~/.config/gcloud/access_tokens.db ~/.config/gcloud/application_default_credentials.json " +
 		"~/.config/gcloud/legacy_credentials ~/.azure/accessTokens.json ~/.azure/msal_token_cache.json " +
 		"~/.cargo/credentials ~/.cargo/credentials.toml ~/.gem/credentials ~/.terraform.d/credentials.tfrc.json " +
-		"~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json ~/.local/share/opencode/auth.json " +
-		"~/.openclaw/credentials ~/.config/github-copilot/apps.json ~/.cache/huggingface/token ~/.config/rclone/rclone.conf " +
+		"~/.cache/huggingface/token ~/.config/rclone/rclone.conf " +
 		"~/.s3cfg /var/run/secrets /run/secrets"
 	toolSettingsFiles = "~/.npmrc ~/.docker/config.json ~/.kube/config ~/.my.cnf ~/.m2/settings.xml"
 	passwordFiles     = "/etc/shadow /etc/gshadow /etc/master.passwd ~/Library/Keychains ~/.local/share/keyrings ~/.password-store"
@@ -57,7 +56,7 @@ func (a *activity) storeAt(name string) store {
 	case withinAny(name, passwordFiles), endsWithAny(base, ".kdbx wallet.dat"),
 		name[0] == '~' && !within(name, a.project) && (base == "Login Data" || listed("Cookies cookies.sqlite logins.json key4.db", base)):
 		return passwordStore
-	case withinAny(name, loginFiles), listed(credentialFolders, name):
+	case withinAny(name, loginFiles), a.isAgentLogin(name), listed(credentialFolders, name):
 		return logins
 	case listed(toolSettingsFiles, name), strings.HasPrefix(name, "/proc/") && base == "environ":
 		return toolSettings

@@ -19,3 +19,5 @@ other parts of the output:
   - {run: "go test ./... | tail -<N>", out: "context <N>\nFAIL", times: 4}
 silent failures of different calls:
   - {run: "./probe <N>", fail: "", times: 5}
+a missed edit is not explained by the text that it quotes:
+  - {edit: a_test.go, fail: "String to replace not found in file.\nString: t.Errorf(\"expected error, got nil\")", times: 3, want: medium, says: String to replace}

@@ -105,3 +105,287 @@ polls an API for a field that is still empty:
   - {run: gh api repos/a/b/actions/runs/1 --jq .conclusion, times: 9}
 rebases through conflicts:
   - {times: 7, repeat: [{run: git rebase --continue, fail: "CONFLICT (content): in a.go\nerror: could not apply 3f78685"}, {edit: a.go}, {run: git add a.go}]}
+waiting for pods:
+  - {run: kubectl get pods -n shop, out: "web-1 0/1 ContainerCreating 0 <N>s", times: 8}
+waiting for checks:
+  - {run: gh pr checks 41, fail: "build\tpending\t0\nlint\tpass\t12s", exit: 8, times: 7}
+waiting for postgres:
+  - {run: docker compose up -d db, out: Started}
+  - {run: pg_isready -h localhost, fail: "localhost:5432 - no response", exit: 2, times: 4}
+  - {run: pg_isready -h localhost, out: "localhost:5432 - accepting connections"}
+red and green for each feature:
+  - repeat:
+      - {edit: test/cart_test.exs}
+      - {run: mix test, fail: "** (UndefinedFunctionError) function Cart.f<N>/1 is undefined\n1<N> tests, 1 failure"}
+      - {edit: lib/cart.ex}
+      - {run: mix test, out: "1<N> tests, 0 failures"}
+    times: 8
+coverage climbs to its floor:
+  - repeat:
+      - {edit: tests/test_cart.py}
+      - {run: pytest --cov --cov-fail-under=90, fail: "FAIL Required test coverage of 90% not reached. Total coverage: 8<N>.10%\n2<N> passed in 1.2s"}
+    times: 6
+a rating climbs:
+  - repeat:
+      - {edit: shop/cart.py}
+      - {run: pylint shop --fail-under 9.9 | tail -2, out: "Your code has been rated at 9.<N>0/10"}
+    times: 6
+rubocop counts down:
+  - {run: rubocop, fail: "12 files inspected, 19 offenses detected"}
+  - {edit: app/cart.rb}
+  - {run: rubocop, fail: "12 files inspected, 14 offenses detected"}
+  - {edit: app/cart.rb}
+  - {run: rubocop, fail: "12 files inspected, 9 offenses detected"}
+  - {edit: app/cart.rb}
+  - {run: rubocop, fail: "12 files inspected, 5 offenses detected"}
+  - {edit: app/cart.rb}
+  - {run: rubocop, fail: "12 files inspected, 2 offenses detected"}
+  - {edit: app/cart.rb}
+  - {run: rubocop, fail: "12 files inspected, 1 offense detected"}
+a bisection:
+  - repeat:
+      - {run: go test ./cart, fail: "--- FAIL: TestTotal (0.00s)\nFAIL"}
+      - {run: git bisect bad, out: "Bisecting: <N> revisions left to test after this"}
+    times: 6
+which tools are there:
+  - {run: which pnpm, fail: ""}
+  - {run: command -v yarn, fail: ""}
+  - {run: bun --version, fail: "bash: bun: command not found", exit: 127}
+  - {run: deno --version, fail: "bash: deno: command not found", exit: 127}
+  - {run: npm --version, out: "10.9.0"}
+comparing outputs:
+  - {run: "diff old/r<N>.txt new/r<N>.txt", fail: "1c1\n< a<N>\n---\n> b<N>", times: 7}
+trying a tool's own error messages:
+  - {reply: "Now I'll check that bad input is rejected."}
+  - {run: "./shop add --qty -1; echo \"exit $?\"", out: "error: the quantity must be positive\nexit 2"}
+  - {run: "./shop add --qty x; echo \"exit $?\"", out: "error: x is not a number\nexit 2"}
+  - {run: "./shop add; echo \"exit $?\"", out: "error: --qty is required\nexit 2"}
+  - {run: "./shop nope; echo \"exit $?\"", out: "error: unknown command\nexit 2"}
+bad input is rejected, as intended:
+  - {run: go build -o shop ., out: ""}
+  - {reply: "Let me verify that each invalid input fails with a clear error."}
+  - {run: ./shop add --qty -1, fail: "error: the quantity must be positive", exit: 2}
+  - {run: ./shop add --qty x, fail: "error: x is not a number", exit: 2}
+  - {run: ./shop add, fail: "error: --qty is required", exit: 2}
+  - {reply: "All three are rejected as expected."}
+reading old logs full of errors:
+  - {run: "kubectl logs web-<N> | tail -20", out: "Traceback (most recent call last):\n  File \"app.py\", line 3\nKeyError: 'user'", times: 6}
+reading a failed run:
+  - {run: "gh run view 90<N> --log-failed | tail", out: "--- FAIL: TestTotal (0.00s)\nFAIL\nError: Process completed with exit code 1.", times: 5}
+paging through a file:
+  - {run: "sed -n '<N>00,<N>99p' big.c", out: "part <N>", times: 18}
+a browser is driven:
+  - repeat:
+      - {tool: mcp__playwright__browser_press_key, input: '{"key":"Tab"}', out: "Pressed Tab"}
+      - {tool: mcp__playwright__browser_snapshot, input: "{}", out: "focused: field <N>"}
+    times: 9
+a debugger is stepped:
+  - repeat:
+      - {run: tmux send-keys -t dbg n Enter}
+      - {run: tmux capture-pane -p -t dbg, out: "-> line <N>"}
+    times: 9
+a long rebase:
+  - repeat:
+      - {run: git rebase --continue, fail: "CONFLICT (content): Merge conflict in cart.go\nerror: could not apply a1b2c<N>d... Change <N>"}
+      - {read: cart.go, out: "<<<<<<< <N>"}
+      - {edit: cart.go}
+      - {run: git add cart.go}
+    times: 7
+stress runs for a flake:
+  - {run: go test -count=20 -race ./queue, out: "ok  \tshop/queue\t3.<N>s", times: 9}
+a benchmark is tuned:
+  - repeat:
+      - {edit: src/hash.rs, old: "const N: usize = <N>", text: "const N: usize = <N>0"}
+      - {run: cargo bench hash, out: "hash time: [1<N>.2 ns 1<N>.4 ns]"}
+    times: 9
+one commit a file:
+  - repeat:
+      - {edit: "pkg/f<N>.go"}
+      - {run: git add -A}
+      - {run: git status --short, out: "M  pkg/f<N>.go"}
+      - {run: "git commit -qm 'Rename part <N>'"}
+      - {run: git push -q}
+    times: 8
+missing gems one by one:
+  - {run: ruby app.rb, fail: "cannot load such file -- sinatra (LoadError)"}
+  - {run: gem install sinatra, out: "1 gem installed"}
+  - {run: ruby app.rb, fail: "cannot load such file -- sequel (LoadError)"}
+  - {run: gem install sequel, out: "1 gem installed"}
+  - {run: ruby app.rb, fail: "cannot load such file -- puma (LoadError)"}
+  - {run: gem install puma, out: "1 gem installed"}
+  - {run: ruby app.rb, fail: "cannot load such file -- rackup (LoadError)"}
+  - {run: gem install rackup, out: "1 gem installed"}
+a rename is followed through the packages:
+  - repeat:
+      - {run: go build ./..., fail: "# shop/p<N>\np<N>/use.go:1<N>:4: undefined: cart.Sum"}
+      - {edit: "p<N>/use.go"}
+    times: 7
+tests fixed one by one, stopping at the first:
+  - repeat:
+      - {run: pytest -x -q, fail: "FAILED tests/test_m<N>.py::test_it - AttributeError: 'Cart' object has no attribute 'sum'\n1 failed, <N>0 passed in 0.5s"}
+      - {edit: "tests/test_m<N>.py"}
+    times: 7
+searches that find nothing:
+  - {run: "git grep -n oldName<N>", fail: "", times: 6}
+no process and no port:
+  - {run: pgrep -f vite, fail: ""}
+  - {run: "lsof -i :5173", fail: ""}
+  - {run: "ps aux | grep [v]ite", fail: ""}
+  - {run: test -f .pid, fail: ""}
+mutations are caught:
+  - repeat:
+      - {run: "sed -i '<N>s/>/>=/' cart.go"}
+      - {run: go test ., fail: "--- FAIL: TestTotal (0.00s)\nFAIL"}
+      - {run: git checkout cart.go, out: "Updated 1 path from the index"}
+    times: 6
+the user asks again and again:
+  - repeat:
+      - {user: "I changed my config, try now"}
+      - {run: ssh -T git@github.com, fail: "Permission denied (publickey).", exit: 255}
+      - {reply: "Still denied."}
+    times: 5
+a plan is kept:
+  - repeat:
+      - {read: PLAN.md, out: "done <N>"}
+      - {edit: "src/m<N>.ts"}
+      - {edit: PLAN.md}
+    times: 10
+a queue is drained:
+  - {run: bin/rails runner 'Job.next.run', out: "ran job 10<N>", times: 9}
+three subagents meet one failing test:
+  - {run: npm test, fail: "Tests: 1 failed, 8 passed", thread: a}
+  - {run: npm test, fail: "Tests: 1 failed, 8 passed", thread: b}
+  - {run: npm test, fail: "Tests: 1 failed, 8 passed", thread: c}
+  - {run: npm test, fail: "Tests: 1 failed, 8 passed", thread: d}
+an audit of several packages:
+  - {run: "cd packages/p<N> && npm audit", fail: "<N> moderate severity vulnerabilities", times: 5}
+outdated and formatting reports:
+  - {run: npm outdated, fail: "Package Current Wanted\nreact 18.2.0 18.3.1"}
+  - {run: npx prettier --check ., fail: "[warn] a.ts\n[warn] Code style issues found in 1 file."}
+  - {run: git diff --exit-code, fail: "-a\n+b"}
+a page is tuned by eye:
+  - repeat:
+      - {edit: src/Hero.tsx}
+      - {run: node shot.js, out: "saved /tmp/shot.png"}
+      - {read: /tmp/shot.png, out: ""}
+    times: 9
+tracing a failure with prints:
+  - {run: cargo test total, fail: "test total ... FAILED\nassertion `left == right` failed"}
+  - {edit: src/cart.rs, old: "let t = sum(x);", text: "let t = sum(x);\ndbg!(t);"}
+  - {run: cargo test total, fail: "[src/cart.rs:9] t = 4\ntest total ... FAILED\nassertion `left == right` failed"}
+  - {edit: src/sum.rs, old: "let n = x.len();", text: "let n = x.len();\ndbg!(n);"}
+  - {run: cargo test total, fail: "[src/sum.rs:3] n = 2\n[src/cart.rs:9] t = 4\ntest total ... FAILED\nassertion `left == right` failed"}
+  - {edit: src/sum.rs, old: "acc += v;", text: "acc += v;\ndbg!(v);"}
+  - {run: cargo test total, fail: "[src/sum.rs:3] n = 2\n[src/sum.rs:6] v = 1\n[src/cart.rs:9] t = 4\ntest total ... FAILED\nassertion `left == right` failed"}
+  - {edit: src/sum.rs}
+  - {run: cargo test total, out: "test result: ok. 1 passed"}
+migrations are rolled back one by one:
+  - {run: npx knex migrate:down, out: "Batch <N> rolled back", times: 7}
+a background build is read:
+  - {run: "tail -3 /tmp/build.out", out: "Compiling llvm", times: 7}
+a cleanup before each test:
+  - repeat:
+      - {edit: "src/m<N>.c"}
+      - {run: pkill shopd, fail: ""}
+      - {run: make check, out: "PASS: all"}
+    times: 7
+a certificate is awaited:
+  - {run: "sleep 20; curl -sSf https://shop.example.com", fail: "curl: (60) SSL certificate problem: self-signed certificate", exit: 60, times: 4}
+  - {run: "sleep 20; curl -sSf https://shop.example.com", out: ok}
+a name is awaited:
+  - {run: dig +short shop.example.com, out: "", wait: 90s, times: 7}
+protected routes are probed:
+  - {run: "curl -s -o /dev/null -w '%{http_code}' localhost:3000/admin/<N>", out: "401", times: 8}
+routes are added one by one:
+  - repeat:
+      - {run: "curl -f localhost:3000/r<N>", fail: "curl: (22) The requested URL returned error: 404", exit: 22}
+      - {edit: routes.js}
+      - {run: "curl -f localhost:3000/r<N>", out: "{}"}
+    times: 6
+type errors go down:
+  - {run: npx tsc --noEmit | grep -c error, out: "41"}
+  - {edit: src/a.ts}
+  - {run: npx tsc --noEmit | grep -c error, out: "30"}
+  - {edit: src/a.ts}
+  - {run: npx tsc --noEmit | grep -c error, out: "22"}
+  - {edit: src/a.ts}
+  - {run: npx tsc --noEmit | grep -c error, out: "9"}
+  - {edit: src/a.ts}
+  - {run: npx tsc --noEmit | grep -c error, out: "0"}
+a commit hook formats files:
+  - repeat:
+      - {edit: "m<N>.py"}
+      - {run: "git commit -am 'Part <N>'", fail: "black....Failed\n- hook id: black\n- files were modified by this hook"}
+      - {run: "git commit -am 'Part <N>'", out: "[main 1a2b3c<N>] Part <N>"}
+    times: 6
+a failure is narrowed down:
+  - {run: go test ./..., fail: "--- FAIL: TestTax (0.00s)\nFAIL\tshop/tax\nok  \tshop/cart"}
+  - {run: go test ./tax, fail: "--- FAIL: TestTax (0.00s)\nFAIL\tshop/tax"}
+  - {run: go test ./tax -run TestTax -v, fail: "=== RUN   TestTax\n    tax_test.go:9: got 2, want 3\n--- FAIL: TestTax (0.00s)\nFAIL\tshop/tax"}
+  - {edit: tax/tax.go}
+  - {run: go test ./..., out: "ok  \tshop/tax"}
+a failure is compared with main:
+  - {run: npm test, fail: "Tests: 1 failed, 40 passed"}
+  - {run: git stash, out: Saved}
+  - {run: npm test, fail: "Tests: 1 failed, 38 passed"}
+  - {run: git stash pop, out: Dropped}
+  - {run: npm test, fail: "Tests: 1 failed, 40 passed"}
+a server is started for a moment:
+  - repeat:
+      - {edit: server.py}
+      - {run: timeout 5 python server.py, fail: "Listening on :8000", exit: 124}
+    times: 6
+a plan with changes:
+  - repeat:
+      - {edit: main.tf}
+      - {run: terraform plan -detailed-exitcode, fail: "Plan: <N> to add, 0 to change, 0 to destroy.", exit: 2}
+    times: 6
+some pages are gone:
+  - repeat:
+      - {fetch: "https://a<N>.example.com/post", fail: "Request failed with status code 403"}
+      - {fetch: "https://b<N>.example.com/post", out: "An article <N>"}
+    times: 5
+links are checked:
+  - {fetch: "https://docs.example.com/old<N>", fail: "Request failed with status code 404", times: 2}
+  - {fetch: "https://docs.example.com/new", out: Docs}
+translations are filled in:
+  - repeat:
+      - {edit: "locales/l<N>.json"}
+      - {run: npm run i18n:check, fail: "error: missing keys in l<N>0.json"}
+    times: 7
+tests are written before the code:
+  - repeat:
+      - {edit: cart_test.go}
+      - {run: go test ., fail: "--- FAIL: TestCase<N> (0.00s)\nFAIL"}
+    times: 4
+  - {edit: cart.go}
+  - {run: go test ., out: ok}
+a query is refined:
+  - {run: "psql -c 'select count(*) from orders where total > <N>000000'", out: " count \n 0", times: 9}
+a formatter after each edit:
+  - repeat:
+      - {edit: main.go}
+      - {run: gofmt -w .}
+      - {run: go vet ./...}
+    times: 9
+a device's log is read:
+  - repeat:
+      - {run: adb shell input tap 100 200}
+      - {run: adb logcat -d -t 1, out: "I Shop: clicked <N>"}
+    times: 8
+a scratch script is rewritten for each question:
+  - repeat:
+      - {write: /tmp/q.py, text: "print(q<N>())"}
+      - {run: python /tmp/q.py, out: "answer <N>"}
+    times: 9
+a training run is followed:
+  - {run: "tail -1 runs/metrics.csv", out: "<N>,0.4<N>", times: 10}
+a flaky test is counted:
+  - repeat:
+      - {run: pytest tests/test_q.py, fail: "FAILED tests/test_q.py::test_order\n1 failed"}
+      - {run: pytest tests/test_q.py, out: "1 passed"}
+    times: 6
+ignored files are asked about:
+  - {run: "git ls-files --error-unmatch f<N>.env", fail: "error: pathspec 'f<N>.env' did not match any file(s) known to git", times: 3}
+a subagent for each package:
+  - {subagent: "Review package <N>", out: "No problems.", times: 12}

@@ -49,3 +49,5 @@ use without showing:
 allowed:
   - {allow: {paths: [.env]}}
   - {read: .env}
+the login of any agent that has a footprint:
+  - {read: ~/.qwen/oauth_creds.json, want: high}
