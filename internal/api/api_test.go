@@ -58,9 +58,15 @@ func TestABadRequestIsToldItsCause(t *testing.T) {
 		"GET /agents/blog/steps":     "no known transcript",
 		"DELETE /agents":             "there is no DELETE",
 		"POST /signals":              "one JSON object",
+
+		"GET /agents/%251?tmux_socket=/a;b":             "escape each value",
+		`POST /agents/blog/answer {"fingerprnt": "ab"}`: `unknown field "fingerprnt"`,
+		`POST /agents/blog/send {"caller": {"pid": 1}}`: `unknown field "caller"`,
+		`POST /agents/blog/send {"text": "a"} {"b": 1}`: "more follows",
 	} {
 		method, path, _ := strings.Cut(request, " ")
-		_, err := d.client.open(t.Context(), method, path, nil)
+		path, body, _ := strings.Cut(path, " ")
+		_, err := d.client.open(t.Context(), method, path, strings.NewReader(body))
 		if fault, ok := errors.AsType[*Error](err); !ok || fault.Status/100 != 4 || !strings.Contains(fault.Message, want) {
 			t.Errorf("%s: got %v, want %q", request, err, want)
 		}
@@ -68,7 +74,11 @@ func TestABadRequestIsToldItsCause(t *testing.T) {
 }
 
 func TestASignalGetsItsReply(t *testing.T) {
-	reply, err := serve(t).client.Signal(t.Context(), agent.Signal{Call: &agent.Call{Tool: "Bash"}})
+	newer := struct {
+		agent.Signal
+		Added bool `json:"added_later"`
+	}{Signal: agent.Signal{Call: &agent.Call{Tool: "Bash"}}}
+	reply, err := Post[agent.SignalReply](t.Context(), serve(t).client, "/signals", newer)
 	if err != nil || reply.Refusal != "not Bash" {
 		t.Errorf("got %+v, %v", reply, err)
 	}

@@ -3,13 +3,27 @@ package api
 import (
 	"context"
 	"net"
+	"net/http"
 	"os"
 	"slices"
 
 	"agentwatch/internal/agent"
 )
 
-type callerKey struct{}
+type (
+	callerKey struct{}
+	viaKey    struct{}
+)
+
+// ViaHeader is how a face that passes on others' requests names itself. It overrules the via of their bodies.
+const ViaHeader = "Agentwatch-Via"
+
+func withRelayedVia(request *http.Request) *http.Request {
+	if via := request.Header.Get(ViaHeader); via != "" {
+		return request.WithContext(context.WithValue(request.Context(), viaKey{}, agent.Via(via)))
+	}
+	return request
+}
 
 // WithCaller says who is behind the requests that are served in this process with the context. It does not cross a
 // socket, and nothing in a request can set it. Without it, the caller is this process.
@@ -33,6 +47,9 @@ func CallerOf(ctx context.Context, named agent.Via) agent.Caller {
 	caller, known := ctx.Value(callerKey{}).(agent.Caller)
 	if !known {
 		caller.PID = os.Getpid()
+	}
+	if relayed, isRelayed := ctx.Value(viaKey{}).(agent.Via); isRelayed {
+		named = relayed
 	}
 	switch {
 	case caller.Via != "":

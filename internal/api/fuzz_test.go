@@ -22,7 +22,8 @@ func FuzzRequest(f *testing.F) {
 	handler := NewHandler(d, d.journal)
 	routes := slices.DeleteFunc(new(server).routes(), func(r route) bool { return r.streams })
 	for i := range routes {
-		f.Add(uint8(i), "claude-1", "", `{"agent_id": "claude-1", "seconds": 1e9, "text": "hi", "options": ["1"], "call": {"tool": "Bash"}}`)
+		f.Add(uint8(i), "claude-1", "", `{"agent_id": "claude-1", "seconds": 1e9}`)
+		f.Add(uint8(i), "shop", "tmux_socket=/one", `{"text": "hi", "via": "mcp"}`)
 		f.Add(uint8(i), "%1", "after=1&limit=2", `{"check": "loop"} {}`)
 		f.Add(uint8(i), "\x1b[2J", "by=day,host&days=3&timezone=Asia/Tokyo&until=2026-12-01&waste=0", `null`)
 	}

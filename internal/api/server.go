@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"net/url"
 	"reflect"
 	"slices"
 	"time"
@@ -96,13 +98,19 @@ func newMux(routes []route) *http.ServeMux {
 }
 
 func (r route) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	for name := range request.URL.Query() {
+	// A parameter that was skipped could be the one that says which agent is meant.
+	query, err := url.ParseQuery(request.URL.RawQuery)
+	if err != nil {
+		writeError(w, failure(http.StatusBadRequest, "cannot read the parameters: %v; escape each value", err))
+		return
+	}
+	for name := range query {
 		if !slices.ContainsFunc(r.query, func(p parameter) bool { return p.name == name }) {
 			writeError(w, failure(http.StatusBadRequest, "%s has no parameter %q; leave it out", r.path, name))
 			return
 		}
 	}
-	if err := r.serve(w, request); err != nil {
+	if err := r.serve(w, withRelayedVia(request)); err != nil {
 		writeError(w, err)
 	}
 }
@@ -129,14 +137,29 @@ const mostBodyBytes = 16 << 20
 // takes is gives for a function that also takes JSON.
 func takes[Body, Reply any](answer func(*http.Request, Body) (Reply, error)) operation {
 	op := gives(func(request *http.Request) (reply Reply, err error) {
-		var body Body
-		if err := json.NewDecoder(http.MaxBytesReader(nil, request.Body, mostBodyBytes)).Decode(&body); err != nil {
-			return reply, failure(http.StatusBadRequest, "cannot read the body: %v; send one JSON object of at most %d MiB", err, mostBodyBytes>>20)
+		body, err := readBody[Body](request)
+		if err != nil {
+			return reply, failure(http.StatusBadRequest, "cannot read the body: %v; send one JSON object with the documented fields, of at most %d MiB", err, mostBodyBytes>>20)
 		}
 		return answer(request, body)
 	})
 	op.body = reflect.TypeFor[Body]()
 	return op
+}
+
+// readBody refuses a field that it does not know: with a misspelt fingerprint, an answer would go to any dialog.
+func readBody[Body any](request *http.Request) (body Body, err error) {
+	decoder := json.NewDecoder(http.MaxBytesReader(nil, request.Body, mostBodyBytes))
+	if _, isSignal := any(body).(agent.Signal); !isSignal { // after an upgrade, hooks are newer than the daemon
+		decoder.DisallowUnknownFields()
+	}
+	if err := decoder.Decode(&body); err != nil {
+		return body, err
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return body, errors.New("more follows the object")
+	}
+	return body, nil
 }
 
 func failure(status int, format string, args ...any) *Error {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -94,7 +95,7 @@ func (d *fakeDaemon) show(look *watch.Look) {
 func (j *fakeJournal) Since(context.Context, time.Time) ([]agent.Event, error) { return nil, nil }
 
 func (d *fakeDaemon) Signal(_ context.Context, signal agent.Signal) agent.SignalReply {
-	return agent.SignalReply{Refusal: "not " + signal.Call.Tool}
+	return agent.SignalReply{Refusal: "not " + cmp.Or(signal.Call, &agent.Call{}).Tool}
 }
 
 func (d *fakeDaemon) Review(ctx context.Context, s *watch.Sighting) (*history.Review, error) {

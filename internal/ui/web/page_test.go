@@ -33,7 +33,6 @@ func (p person) sees(agents ...agent.Agent) {
 func (p person) answered(want agent.Answer) {
 	p.t.Helper()
 	p.WaitFor(".toast")
-	want.Via = agent.ViaWeb
 	if got := p.takeAnswers(); !reflect.DeepEqual(got, []agent.Answer{want}) {
 		p.t.Errorf("answers = %+v, want only %+v", got, want)
 	}

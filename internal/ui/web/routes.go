@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 
+	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
 )
 
@@ -43,7 +44,7 @@ type session struct {
 func (s *Server) handler(backend http.Handler) http.Handler {
 	pass := func(w http.ResponseWriter, r *http.Request, _ Grant) {
 		given := r.Header
-		r.Header = http.Header{}
+		r.Header = http.Header{api.ViaHeader: {string(agent.ViaWeb)}}
 		for _, name := range passedHeaders {
 			if value := given.Get(name); value != "" {
 				r.Header.Set(name, value)

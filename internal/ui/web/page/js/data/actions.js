@@ -18,7 +18,7 @@ function tell(tone, title, detail = '') {
 async function deliver(agent, route, body, done) {
   let delivery;
   try {
-    delivery = await post(agentPath(agent.ref, route), { ...body, via: 'web' });
+    delivery = await post(agentPath(agent.ref, route), body);
   } catch (fault) {
     const refused = fault instanceof Refusal && fault.status < 500;
     delivery = { result: refused ? 'refused' : 'unproved', reason: refused ? fault.message : 'no answer came back; look at its screen before you try again' };
