@@ -116,5 +116,5 @@ func (e *env) showLink(link string, control bool) {
 	if control {
 		power = "type into your agents"
 	}
-	e.remark("whoever opens this link within an hour can %s; 'agentwatch web link' makes another", power)
+	e.remark("whoever opens this link can %s; it lasts an hour, or 5 minutes once opened, and 'agentwatch web link' makes another", power)
 }

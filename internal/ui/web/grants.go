@@ -29,8 +29,11 @@ const (
 )
 
 const (
-	// LinkLife is how long a sign-in link works.
-	LinkLife = time.Hour
+	// linkLife is how long a sign-in link works.
+	linkLife = time.Hour
+	// openedLinkLife is the most that is left once it has been opened, and so is in a browser's history. That allows
+	// for a second device, and for a chat's preview or a camera's own browser, which get there first.
+	openedLinkLife = 5 * time.Minute
 	// browserLife is how long a browser stays signed in without being used.
 	browserLife = 30 * 24 * time.Hour
 	// noteUseEvery keeps a busy page from writing to the disk with every request.
@@ -74,6 +77,9 @@ func hashOf(secret string) string {
 
 func (g Grants) path(hash string) string { return filepath.Join(g.dir, hash+".json") }
 
+// openedPath is an empty file, made when a link is first opened. Writing to the grant could bring back a revoked one.
+func (g Grants) openedPath(hash string) string { return filepath.Join(g.dir, hash+".opened") }
+
 func (g Grants) add(stored storedGrant) (secret string, grant Grant, err error) {
 	secret, stored.Created = rand.Text(), time.Now().Truncate(time.Second)
 	if err := writePrivate(g.path(hashOf(secret)), stored); err != nil {
@@ -106,6 +112,15 @@ func (g Grants) NewLink(base string, control bool) (link string, grant Grant, er
 	return base + signInPath + "?" + linkParameter + "=" + secret, grant, err
 }
 
+// admit gives a browser that has opened a link a secret of its own.
+func (g Grants) admit(link Grant, name, pageKey string) (secret string, err error) {
+	if mark, err := os.OpenFile(g.openedPath(link.hash), os.O_CREATE, 0o600); err == nil { // or else add fails too
+		_ = mark.Close()
+	}
+	secret, _, err = g.add(storedGrant{Kind: KindBrowser, Name: name, Control: link.Control, PageKeyHash: hashOf(pageKey)})
+	return secret, err
+}
+
 // load gives the grant with that hash, unless it is unreadable, has been revoked or has expired.
 func (g Grants) load(hash string) (Grant, bool) {
 	file, err := os.Open(g.path(hash))
@@ -124,7 +139,10 @@ func (g Grants) load(hash string) (Grant, bool) {
 	}
 	switch grant.Kind {
 	case KindLink:
-		grant.Expires = new(grant.Created.Add(LinkLife))
+		grant.Expires = new(grant.Created.Add(linkLife))
+		if opened, err := os.Stat(g.openedPath(hash)); err == nil && opened.ModTime().Add(openedLinkLife).Before(*grant.Expires) {
+			grant.Expires = new(opened.ModTime().Add(openedLinkLife).Truncate(time.Second))
+		}
 	case KindBrowser:
 		grant.Expires = new(grant.Used.Add(browserLife))
 	}
@@ -170,6 +188,7 @@ func (g Grants) remove(grant Grant) error {
 	if err := os.Remove(g.path(grant.hash)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot revoke %s: %w; check that its folder can be written", grant.ID, err)
 	}
+	_ = os.Remove(g.openedPath(grant.hash)) // only a link has one
 	return nil
 }
 

@@ -108,6 +108,7 @@ func TestEveryRequestNeedsASecret(t *testing.T) {
 	v.expect(401, "GET", agentsPath+"?token="+token)
 	// No secret serves as one of another kind, with which it could gain control or outlive its revocation.
 	v.expect(401, "GET", agentsPath, "Authorization: Bearer "+cookieSecret)
+	v.expect(401, "GET", agentsPath, "Authorization: Bearer "+strings.TrimPrefix(v.link(true), "/sign-in?token="))
 	v.expect(401, "GET", "/sign-in?token="+cookieSecret)
 	v.expect(401, "GET", "/sign-in?token="+token)
 }
@@ -169,8 +170,9 @@ func TestOnlyListedRoutesAndHeadersPass(t *testing.T) {
 	v.expect(404, "GET", answerPath, bearer)
 	v.expect(404, "PUT", answerPath, bearer)
 
-	v.expect(reached, "GET", "/api/v1/agents/box%2Fa/steps", bearer, "Cookie: a=b", "X-Anything: 1", "Last-Event-ID: 7")
-	if got := v.backend.asked()[0]; len(got.Header) != 1 || got.Header.Get("Last-Event-ID") != "7" || got.URL.EscapedPath() != "/api/v1/agents/box%2Fa/steps" {
+	v.expect(reached, "GET", "/api/v1/agents/box%2Fa/steps", bearer, "Cookie: a=b", "X-Anything: 1", "Agentwatch-Via: cli", "Last-Event-ID: 7")
+	if got := v.backend.asked()[0]; len(got.Header) != 2 || got.Header.Get("Agentwatch-Via") != "web" ||
+		got.Header.Get("Last-Event-ID") != "7" || got.URL.EscapedPath() != "/api/v1/agents/box%2Fa/steps" {
 		t.Errorf("the API got %s %v", got.URL, got.Header)
 	}
 	if got := v.ask("POST", answerPath, strings.Repeat("x", mostBodyBytes+1), bearer); got.Code != http.StatusRequestEntityTooLarge || len(v.backend.asked()) != 1 {
@@ -221,7 +223,7 @@ func TestSignInsEnd(t *testing.T) {
 	v.expect(401, "GET", agentsPath, forgotten)
 	v.expect(reached, "GET", agentsPath, bearer)
 
-	if err := writePrivate(grants.path(hashOf("old")), storedGrant{Kind: KindLink, Created: time.Now().Add(-LinkLife - time.Second)}); err != nil {
+	if err := writePrivate(grants.path(hashOf("old")), storedGrant{Kind: KindLink, Created: time.Now().Add(-linkLife - time.Second)}); err != nil {
 		t.Fatal(err)
 	}
 	v.expect(401, "GET", "/sign-in?token=old")
@@ -233,6 +235,28 @@ func TestSignInsEnd(t *testing.T) {
 		if info, _ := os.Stat(file); info.Mode().Perm() != 0o600 || strings.Contains(file+string(data), token) {
 			t.Errorf("%s has mode %v and holds %s", file, info.Mode(), data)
 		}
+	}
+}
+
+func TestALinkEndsSoonAfterItIsFirstOpened(t *testing.T) {
+	v := newVisitor(t, t.TempDir(), true)
+	link := v.link(true)
+	opened := v.server.grants.openedPath(hashOf(strings.TrimPrefix(link, "/sign-in?token=")))
+	pass := func(length time.Duration) {
+		info, err := os.Stat(opened)
+		if err != nil || os.Chtimes(opened, time.Time{}, info.ModTime().Add(-length)) != nil {
+			t.Fatal(err)
+		}
+	}
+	laptop, _ := v.signIn(link)
+	pass(openedLinkLife / 2)
+	phone, _ := v.signIn(link)
+	pass(openedLinkLife / 2)
+	v.expect(401, "GET", link)
+	v.expect(reached, "GET", agentsPath, laptop)
+	v.expect(reached, "GET", agentsPath, phone)
+	if files, _ := os.ReadDir(v.server.grants.dir); len(files) != 2 {
+		t.Errorf("beside the two browsers, it leaves %v", files)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,12 +42,12 @@ func (d *denial) setHeaders(w http.ResponseWriter) {
 	}
 }
 
-// check finds the grant of a secret, which must be of one of these kinds.
-func (s *Server) check(r *http.Request, secret string, kinds ...Kind) (grant Grant, denied *denial) {
+// check finds the grant of a secret, which must be of this kind.
+func (s *Server) check(r *http.Request, secret string, kind Kind) (grant Grant, denied *denial) {
 	hash := hashOf(secret)
 	valid, limited := s.failures.try(r, hash, func() (valid bool) {
 		grant, valid = s.grants.use(hash)
-		return valid && slices.Contains(kinds, grant.Kind)
+		return valid && grant.Kind == kind
 	})
 	switch {
 	case limited:
@@ -62,7 +61,7 @@ func (s *Server) check(r *http.Request, secret string, kinds ...Kind) (grant Gra
 // identify finds the grant of a request's bearer token or cookie.
 func (s *Server) identify(w http.ResponseWriter, r *http.Request) (Grant, *denial) {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return s.check(r, strings.TrimSpace(token), KindToken, KindLink)
+		return s.check(r, strings.TrimSpace(token), KindToken)
 	}
 	cookie, err := r.Cookie(cookieName(r))
 	if err != nil {
@@ -101,9 +100,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	pageKey := rand.Text()
-	secret, _, err := s.grants.add(storedGrant{
-		Kind: KindBrowser, Name: browserName(r.UserAgent()), Control: link.Control, PageKeyHash: hashOf(pageKey),
-	})
+	secret, err := s.grants.admit(link, browserName(r.UserAgent()), pageKey)
 	if err != nil {
 		refuse(w, http.StatusInternalServerError, err.Error())
 		return
