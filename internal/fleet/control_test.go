@@ -125,6 +125,32 @@ func TestAMessageIsUnprovedIfItsMachineRestartsMeanwhile(t *testing.T) {
 	}
 }
 
+func TestNoAnswerLeavesWithoutAFingerprint(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	box, _ := controlled(w)
+	box.daemon.Handle("POST /api/v1/agents/a/answer", api.Relay(map[string]api.Operation{
+		"answerDialog": api.Takes(func(_ *http.Request, answer agent.Answer) (agent.Delivery, error) {
+			return agent.Delivery{Result: agent.DeliveryProved, Reason: "bound to " + answer.Fingerprint}, nil
+		}),
+	}, nil))
+	box.publish()
+	v, client := w.join("laptop").view()
+	asking := made("a", agent.Blocked)
+	asking.Dialog = &agent.Dialog{Fingerprint: "f00d"}
+	for want, a := range map[string]agent.Agent{
+		"shows no dialog": made("a", agent.Working), "cannot read its dialog": made("a", agent.Blocked), "bound to f00d": asking,
+	} {
+		a.Name = want
+		box.show(a)
+		w.becomes("fresh agents", func() string { return fmt.Sprint(freshAgents(v.List())) }, "1")
+		w.becomes("its name", func() string { return v.List().Agents[0].Name }, want)
+		if d, err := client.Answer(t.Context(), "box/a", agent.Answer{Options: []string{"1"}}); err != nil || !strings.Contains(d.Reason, want) {
+			t.Errorf("got %+v, %v, want %q", d, err, want)
+		}
+	}
+}
+
 func freshAgents(list api.Agents) (count int) {
 	for _, a := range list.Agents {
 		if !a.Stale {
@@ -162,7 +188,7 @@ func TestScreensAndControlGoOnlyWhereAllowed(t *testing.T) {
 	if detail, err := build.Agent(t.Context(), "box/a", ""); err != nil || detail.Screen != nil || detail.Agent.Ref() != "box/a" {
 		t.Errorf("got %+v, %v", detail, err)
 	}
-	for caller, client := range map[agent.Caller]*api.Client{{PID: 1}: build, {Agent: "claude-1"}: laptop, {Unknown: true}: laptop} {
+	for caller, client := range map[agent.Caller]*api.Client{{PID: 1}: build, {Agent: "claude-1"}: laptop, {Unknown: true}: laptop, {Via: agent.ViaMCP}: laptop} {
 		if d, err := client.Send(api.WithCaller(t.Context(), caller), "box/a", agent.Message{Text: "hello"}); err != nil || d.Result != agent.DeliveryRefused {
 			t.Errorf("%+v got %+v, %v", caller, d, err)
 		}

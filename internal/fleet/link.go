@@ -62,7 +62,10 @@ func Dial(ctx context.Context, m Membership) (*Link, error) {
 		nats.ClosedHandler(func(*nats.Conn) { dialer.stop() }),
 	)...)
 	if err != nil {
-		return nil, m.unreachable(cmp.Or(context.Cause(ctx), tellingCause(m.URLs, options, err)))
+		if ctx.Err() == nil {
+			err = tellingCause(m.URLs, options, err)
+		}
+		return nil, m.unreachable(cmp.Or(context.Cause(ctx), err))
 	}
 	l.JetStream, err = jetstream.New(l.Conn)
 	return l, err

@@ -22,6 +22,9 @@ const (
 	MostBytes = 900 << 10
 )
 
+// Age takes the worse of two clocks. The steady one stands still while a laptop sleeps, and the other can be set back.
+func Age(t time.Time) time.Duration { return max(time.Since(t), time.Since(t.Round(0))) }
+
 // Beat says that a machine's agents are as its keys have them.
 type Beat struct {
 	// Sent is on the sender's clock. It tells how far that is off, and never whether the machine is stale.

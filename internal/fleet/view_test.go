@@ -1,9 +1,11 @@
 package fleet_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -108,6 +110,30 @@ func TestOnlyAHostOrAWholeNameLeadsToAnotherMachine(t *testing.T) {
 			t.Errorf("%s leads to %s, want %s", query, got, want)
 		}
 	}
+}
+
+func TestAFindingElsewhereIsToldInTheWordsOfItsCheck(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	link := w.join("box").dial()
+	v, _ := w.join("laptop").view()
+	var told atomic.Pointer[agent.Finding]
+	w.background(func(ctx context.Context) {
+		v.FeedAlerts(ctx, func(_ agent.Snapshot, events []agent.Event) {
+			for _, event := range events {
+				told.Store(event.Finding)
+			}
+		})
+	})
+	w.eventually(func() error { // only what happens after the feed has begun is news
+		finding := &agent.Finding{Check: "loop", Severity: agent.SeverityHigh}
+		event := agent.Event{Time: time.Now(), Type: agent.EventFinding, Agent: made("a", agent.Working), Finding: finding}
+		put(w, link, fleet.EventsOf("box"), fleet.Happening{Sent: time.Now(), Event: event})
+		if f := told.Load(); f == nil || f.Message == "" || f.Advice == "" {
+			return fmt.Errorf("told %+v", f)
+		}
+		return nil
+	})
 }
 
 func TestTheStreamOfEventsOutlastsTheHub(t *testing.T) {

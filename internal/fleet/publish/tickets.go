@@ -35,11 +35,6 @@ type ticket struct {
 	abandon *time.Timer
 }
 
-// age takes the worse of two clocks: the steady one stands still while a laptop sleeps.
-func (t *ticket) age() time.Duration {
-	return max(time.Since(t.touched), time.Since(t.touched.Round(0)))
-}
-
 func (ts *tickets) issue(to string) fleet.Response {
 	ts.lock.Lock()
 	defer ts.lock.Unlock()
@@ -49,7 +44,7 @@ func (ts *tickets) issue(to string) fleet.Response {
 	if ts.given[to] == nil {
 		ts.given[to] = map[string]*ticket{}
 	}
-	maps.DeleteFunc(ts.given[to], func(_ string, t *ticket) bool { return t.abandon == nil && t.age() > rememberTickets })
+	maps.DeleteFunc(ts.given[to], func(_ string, t *ticket) bool { return t.abandon == nil && fleet.Age(t.touched) > rememberTickets })
 	if len(ts.given[to]) >= mostTickets {
 		return refusal(http.StatusTooManyRequests, "%s has made too many requests; try again in a few minutes", to)
 	}
@@ -66,7 +61,7 @@ func (ts *tickets) redeem(ctx context.Context, from, id string, work func(contex
 	case t == nil:
 		ts.lock.Unlock()
 		return fleet.Response{Forgotten: true}
-	case t.done == nil && t.age() > fleet.TicketLife:
+	case t.done == nil && fleet.Age(t.touched) > fleet.TicketLife:
 		ts.lock.Unlock()
 		return refusal(http.StatusRequestTimeout, "the request expired on its way; try again")
 	case t.done == nil:

@@ -8,11 +8,13 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/fleet"
+	"agentwatch/internal/judge/check/catalog"
 	"agentwatch/internal/pause"
 )
 
 const (
 	alertGap = 200 * time.Millisecond
+	listLag  = time.Second
 	// oldNews is the age from which an event that has only now reached the hub is not worth an alert.
 	oldNews = 15 * time.Minute
 )
@@ -33,10 +35,7 @@ func (v *View) FeedAlerts(ctx context.Context, observe func(agent.Snapshot, []ag
 		v.lock.Unlock()
 		snapshot, now := v.List().Snapshot, time.Now()
 		events := append(feed.agentEvents(snapshot.Agents, now), feed.hostEvents(&snapshot, v.Self, heardSince, fault, now)...)
-		for len(notable) > 0 {
-			events = append(events, <-notable)
-		}
-		observe(snapshot, events)
+		observe(snapshot, append(events, feed.ripe(notable, now)...))
 		select {
 		case <-ctx.Done():
 		case <-changed:
@@ -56,13 +55,28 @@ func (v *View) followNotable(ctx context.Context, notable chan<- agent.Event) {
 			isNotable := slices.Contains([]agent.EventType{agent.EventFinding, agent.EventQuota, agent.EventBudget, agent.EventTeam}, event.Type)
 			if isNotable && event.Agent.Remote && time.Since(event.Time) < oldNews {
 				select {
-				case notable <- event:
+				case notable <- worded(event):
 				case <-ctx.Done():
 				}
 			}
 			return true
 		}, func(error) {})
 	}
+}
+
+// worded stands in for the texts that stay on an event's machine, as they may quote a transcript.
+func worded(event agent.Event) agent.Event {
+	if event.Type == agent.EventTeam {
+		event.Message = "Run 'agentwatch team' on " + event.Agent.Host + " to see who waits."
+	}
+	if f := event.Finding; f != nil {
+		for _, known := range catalog.All() {
+			if known.Name == f.Check {
+				f.Message, f.Advice = known.Description, known.Advice
+			}
+		}
+	}
+	return event
 }
 
 // alertFeed is what the planner was last told.
@@ -72,6 +86,24 @@ type alertFeed struct {
 	fresh    map[string]bool
 	hubHeard time.Time
 	hubLost  bool
+	held     []heldEvent
+}
+
+type heldEvent struct {
+	agent.Event
+	until time.Time
+}
+
+// ripe holds each event until the list, which comes by another way, has caught up. A finding that is not among its
+// agent's open ones would be dropped as past.
+func (f *alertFeed) ripe(arrived <-chan agent.Event, now time.Time) (events []agent.Event) {
+	for len(arrived) > 0 {
+		f.held = append(f.held, heldEvent{<-arrived, now.Add(listLag)})
+	}
+	for ; len(f.held) > 0 && !now.Before(f.held[0].until); f.held = f.held[1:] {
+		events = append(events, f.held[0].Event)
+	}
+	return events
 }
 
 func (f *alertFeed) agentEvents(agents []agent.Agent, now time.Time) (events []agent.Event) {

@@ -63,7 +63,7 @@ func (v *View) address(a *agent.Agent, request fleet.Request) (fleet.Request, er
 		return request, api.Failure(http.StatusNotFound, "%s has ended", a.Ref())
 	case h.stale():
 		return request, api.Failure(http.StatusServiceUnavailable, "%s has been silent for %s; check that its daemon runs, and reaches the hub",
-			a.Host, time.Since(h.seen).Round(time.Second))
+			a.Host, fleet.Age(h.seen).Round(time.Second))
 	default:
 		request.ID, request.AgentID, request.Started = rand.Text(), own.ID, own.Started
 	}

@@ -159,39 +159,6 @@ func (h handler) streamScreen(a *agent.Agent) api.Operation {
 	}
 }
 
-func (h handler) send(ctx context.Context, a *agent.Agent, message agent.Message) (agent.Delivery, error) {
-	caller, refused := h.guard(ctx, message.Via, h.home.AgentsMay.Send, "send")
-	if refused != nil {
-		return *refused, nil
-	}
-	return h.view.Send(ctx, a, caller, message)
-}
-
-func (h handler) answer(ctx context.Context, a *agent.Agent, answer agent.Answer) (agent.Delivery, error) {
-	caller, refused := h.guard(ctx, answer.Via, h.home.AgentsMay.Answer, "answer")
-	// The first look is the one on this machine: the request may be seconds old when it arrives.
-	switch {
-	case refused != nil:
-		return *refused, nil
-	case answer.Fingerprint != "", a.Stale:
-	case a.Dialog != nil:
-		answer.Fingerprint = a.Dialog.Fingerprint
-	case a.State != agent.Blocked:
-		return agent.Delivery{Result: agent.DeliveryRefused, Caller: caller, Reason: "it is " + string(a.State) + " and shows no dialog"}, nil
-	}
-	return h.view.Answer(ctx, a, caller, answer)
-}
-
-// guard applies this machine's agents_may. The other machine is told who asks, and applies its own.
-func (h handler) guard(ctx context.Context, via agent.Via, allowed bool, key string) (agent.Caller, *agent.Delivery) {
-	caller := h.home.Identify(ctx, api.CallerOf(ctx, via))
-	if allowed || caller.Agent == "" && !caller.Unknown {
-		return caller, nil
-	}
-	reason := "an agent may not do that to another; to allow it, set agents_may." + key + " in the config of both machines"
-	return caller, &agent.Delivery{Result: agent.DeliveryRefused, Caller: caller, Reason: reason}
-}
-
 func (h handler) mute(undo bool) api.Operation {
 	return api.Takes(func(request *http.Request, asked api.MuteRequest) (api.MuteReply, error) {
 		ctx := request.Context()

@@ -32,7 +32,7 @@ type host struct {
 	newer bool
 }
 
-func (h *host) stale() bool { return h.beat == nil || time.Since(h.seen) > fleet.StaleAfter }
+func (h *host) stale() bool { return h.beat == nil || fleet.Age(h.seen) > fleet.StaleAfter }
 
 // update is one message of the bucket, read before any lock is taken.
 type update struct {
