@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,9 +19,10 @@ import (
 type agentView struct {
 	Agent string `json:"agent"`
 	// You marks the agent that calls.
-	You         bool           `json:"you,omitempty"`
-	State       agent.State    `json:"state"`
-	Seconds     int            `json:"for_seconds"`
+	You     bool        `json:"you,omitempty"`
+	State   agent.State `json:"state"`
+	Seconds int         `json:"for_seconds"`
+	// Stale is set, and State unknown, if its machine has fallen silent.
 	Stale       bool           `json:"stale,omitempty"`
 	Verdict     *agent.Verdict `json:"verdict,omitempty"`
 	WorstCheck  string         `json:"worst_check,omitempty"`
@@ -33,16 +33,17 @@ type agentView struct {
 }
 
 type agentTexts struct {
-	Name   string `json:"name"`
-	Place  string `json:"place,omitempty"`
-	Detail string `json:"detail,omitempty"`
-	Pane   string `json:"pane,omitempty"`
-	Dir    string `json:"cwd,omitempty"`
-	Asked  string `json:"asked,omitempty"`
-	Step   string `json:"step,omitempty"`
-	Reply  string `json:"reply,omitempty"`
-	Draft  string `json:"draft,omitempty"`
-	Screen string `json:"screen,omitempty"`
+	Name    string `json:"name"`
+	Place   string `json:"place,omitempty"`
+	Detail  string `json:"detail,omitempty"`
+	Because string `json:"because,omitempty"`
+	Pane    string `json:"pane,omitempty"`
+	Dir     string `json:"cwd,omitempty"`
+	Asked   string `json:"asked,omitempty"`
+	Step    string `json:"step,omitempty"`
+	Reply   string `json:"reply,omitempty"`
+	Draft   string `json:"draft,omitempty"`
+	Screen  string `json:"screen,omitempty"`
 }
 
 type dialogView struct {
@@ -72,7 +73,18 @@ func (s *server) isCaller(a *agent.Agent) bool {
 	return !a.Remote && slices.Contains(s.Ancestors, a.PID)
 }
 
+// asKnown keeps a model from taking what a silent machine last said for the present.
+func asKnown(a *agent.Agent) *agent.Agent {
+	if !a.Stale {
+		return a
+	}
+	known := *a
+	known.State, known.Dialog, known.Detail = agent.Unknown, nil, "Was "+string(a.State)+" when its machine fell silent"
+	return &known
+}
+
 func (s *server) brief(a *agent.Agent) agentView {
+	a = asKnown(a)
 	view := agentView{
 		Agent: a.Ref(), You: s.isCaller(a), State: a.State, Seconds: max(int(time.Since(a.Since).Seconds()), 0), Stale: a.Stale,
 		Verdict: a.Verdict, WorstCheck: a.WorstCheck, ContextUsed: rounded(a.ContextUsed, 2), CostUSD: rounded(a.CostUSD, 4),
@@ -99,7 +111,7 @@ func (s *server) whole(a *agent.Agent) agentView {
 	t.Pane, t.Dir, t.Draft = line(a.Address, shortLine), line(a.Dir, longLine), line(a.BoxText, longLine)
 	t.Asked, t.Step, t.Reply = line(a.Asked, longLine), line(a.Step, longLine), line(a.Reply, longLine)
 	d := a.Dialog
-	if d == nil {
+	if view.Dialog == nil {
 		return view
 	}
 	view.Dialog.Fingerprint, view.Dialog.Multiple = d.Fingerprint, d.Multiple
@@ -174,7 +186,7 @@ func (s *server) listAgents(ctx context.Context, client *api.Client, in listInpu
 	list := agentList{Agents: []agentView{}}
 	for i := range all.Agents {
 		switch a := &all.Agents[i]; {
-		case len(states) > 0 && !slices.Contains(states, a.State):
+		case len(states) > 0 && !slices.Contains(states, asKnown(a).State):
 		case len(list.Agents) == limit:
 			list.LeftOut++
 		default:
@@ -205,30 +217,27 @@ type agentInput struct {
 	ScreenLines int `json:"screen_lines,omitempty" jsonschema:"also give this many of the last lines of its screen"`
 }
 
-type agentDetail struct {
-	agentView
-	Because string `json:"because"`
-}
-
-func (s *server) getAgent(ctx context.Context, client *api.Client, in agentInput) (agentDetail, error) {
+func (s *server) getAgent(ctx context.Context, client *api.Client, in agentInput) (agentView, error) {
 	found, err := s.find(ctx, client, in.target)
 	if err != nil {
-		return agentDetail{}, err
+		return agentView{}, err
 	}
-	detail := agentDetail{s.whole(&found.Agent), found.Reason}
+	detail := s.whole(&found.Agent)
+	detail.Untrusted.Because = line(found.Reason, longLine)
 	if found.Screen != nil && in.ScreenLines > 0 {
 		detail.Untrusted.Screen = lastLines(found.Screen.Text, min(in.ScreenLines, mostItems))
 	}
 	return detail, nil
 }
 
+var longRule = text.LazyRegexp(`([\x{2500}-\x{259f}]{3})[\x{2500}-\x{259f}]+`)
+
 // lastLines leaves out blank rows and shortens rules, which are most of a screen's tokens.
 func lastLines(screen string, count int) string {
-	rule := regexp.MustCompile(`([\x{2500}-\x{259f}]{3})[\x{2500}-\x{259f}]+`)
 	var rows []string
 	for row := range strings.Lines(visible(text.Safe(screen))) {
 		if row = strings.TrimRight(row, " \n"); row != "" {
-			rows = append(rows, rule.ReplaceAllString(row, "$1"))
+			rows = append(rows, longRule().ReplaceAllString(row, "$1"))
 		}
 	}
 	return strings.Join(rows[max(len(rows)-count, 0):], "\n")

@@ -12,7 +12,7 @@ import (
 
 type costInput struct {
 	Days int      `json:"days,omitempty" jsonschema:"the number of days, today included; 1 by default"`
-	By   []string `json:"by,omitempty" jsonschema:"any of day, model, project, program and session; project by default"`
+	By   []string `json:"by,omitempty" jsonschema:"any of day, model, project, program, session and host; project by default"`
 }
 
 type costReport struct {
@@ -48,7 +48,7 @@ func (s *server) getCost(ctx context.Context, client *api.Client, in costInput) 
 	}
 	rows := []costRow{}
 	for _, row := range report.Rows {
-		group := slices.DeleteFunc([]string{row.Day, row.Program, row.Model, row.Project, row.Session}, func(s string) bool { return s == "" })
+		group := slices.DeleteFunc([]string{row.Day, row.Host, row.Program, row.Model, row.Project, row.Session}, func(s string) bool { return s == "" })
 		rows = append(rows, costRow{row.Tokens.Total(), rounded(row.CostUSD, 4), costTexts{line(strings.Join(group, ", "), shortLine)}})
 	}
 	usd := func(row costRow) float64 { return *cmp.Or(row.CostUSD, new(0.0)) }

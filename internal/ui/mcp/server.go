@@ -140,7 +140,7 @@ func line(s string, width int) string { return text.Fit(visible(text.OneLine(s))
 // visible drops the characters that a model reads but a person who checks its work cannot see.
 func visible(s string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) && r != '\u200c' && r != '\u200d' { // scripts and emoji need the joiners
+		if unicode.In(r, unicode.Cf, unicode.Variation_Selector) && r != '\u200c' && r != '\u200d' { // scripts and emoji need the joiners
 			return -1
 		}
 		return r

@@ -54,7 +54,7 @@ func (s *server) waitForState(ctx context.Context, client *api.Client, in waitIn
 		return waited{}, err
 	}
 	patience := time.Duration(cmp.Or(in.Timeout, usualWaitSeconds)) * time.Second
-	last, outcome, err := s.await(ctx, found.Agent, patience, func(a *agent.Agent) bool { return !a.Stale && slices.Contains(states, a.State) })
+	last, outcome, err := s.await(ctx, found.Agent, patience, func(a *agent.Agent) bool { return slices.Contains(states, asKnown(a).State) })
 	if outcome == waitReached && isHalfRead(&last) {
 		// Whatever comes of this, the state has been reached.
 		last, _, _ = s.await(ctx, last, showLag, func(a *agent.Agent) bool { return !isHalfRead(a) })
@@ -65,7 +65,7 @@ func (s *server) waitForState(ctx context.Context, client *api.Client, in waitIn
 // isHalfRead reports whether an agent is known to be blocked a moment before its dialog, or that dialog's risk, is.
 func isHalfRead(a *agent.Agent) bool {
 	if a.Dialog == nil {
-		return a.State == agent.Blocked && a.Pane != nil
+		return a.State == agent.Blocked && a.Pane != nil && !a.Stale
 	}
 	return a.Dialog.Risk != nil && a.Dialog.Risk.Awaited
 }
