@@ -33,7 +33,7 @@ func (m *model) drawCosts(place area) []line {
 		return chart.draw(place)
 	}
 	report := &m.costs.value
-	chart.body = totals(report, inner.width)
+	chart.body = m.totals(report, inner.width)
 	if len(report.Unpriced) > 0 {
 		chart.body = append(chart.body, warning.wrap("Left out for want of a price: "+strings.Join(report.Unpriced, ", ")+
 			". Add one under 'prices' in config.yaml.", inner.width)...)
@@ -89,7 +89,7 @@ func (m *model) costPanels(report *api.Report, width, room int) (lines []line) {
 	return lines
 }
 
-func totals(report *api.Report, width int) (lines []line) {
+func (m *model) totals(report *api.Report, width int) (lines []line) {
 	fact := func(value line, name string) line { return join(value, faint.of(" "+name)) }
 	total := report.Total
 	facts := []line{fact(bold.of(figure.Dollars(total.CostUSD)), "in all")}
@@ -101,7 +101,11 @@ func totals(report *api.Report, width int) (lines []line) {
 	}
 	facts = append(facts, fact(plain.of(figure.Count(total.Tokens.Total())), "tokens"))
 	if w := report.Waiting; w != nil && w.Waits > 0 {
-		facts = append(facts, fact(plain.of(figure.Duration(time.Duration(w.Seconds*float64(time.Second)))), "spent waiting for you"))
+		name := "spent waiting for you"
+		if len(m.all.Hosts) > 0 {
+			name += " on this machine"
+		}
+		facts = append(facts, fact(plain.of(figure.Duration(time.Duration(w.Seconds*float64(time.Second)))), name))
 	}
 	for _, f := range facts {
 		if last := len(lines) - 1; last >= 0 && lines[last].width()+3+f.width() <= width {

@@ -84,6 +84,26 @@ func TestTheSmallestWindowHasTheListAndTheWholeDialog(t *testing.T) {
 	p.sees("1 blocked", "▌◆ blocked", "● working", "docs", "▲ high risk", "the reason", "make deploy", "1  Yes", "2  No", "1-9 answer", "? help")
 }
 
+func TestADialogReplacesTheEntryOfItsHook(t *testing.T) {
+	hooked := asking("shop", "make", agent.RiskNone)
+	hooked.Dialog = nil
+	var recent []agent.Event
+	for _, event := range []agent.Event{
+		{Type: agent.EventState, Agent: hooked}, {Type: agent.EventState, Agent: working("docs")},
+		{Type: agent.EventDialog, Agent: asking("shop", "make", agent.RiskNone)}, {Type: agent.EventDialog, Agent: asking("shop", "ls", agent.RiskNone)},
+	} {
+		recent = withEvent(recent, event)
+	}
+	var got []string
+	for _, event := range recent {
+		_, said := describeEvent(&event)
+		got = append(got, said.String())
+	}
+	if want := "Allow make, working, Allow ls"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func crowd(count int) (agents []agent.Agent) {
 	for i := range count {
 		agents = append(agents, working(fmt.Sprint("agent-", i)))

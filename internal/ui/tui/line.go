@@ -62,6 +62,8 @@ func steady(s string) string {
 			for _, r := range slices.DeleteFunc(runes, func(r rune) bool { return !isFlagLetter(r) }) {
 				out.WriteRune(r - flagLetterA + 'A')
 			}
+		case clings(cluster):
+			out.WriteString("?")
 		case sum == width:
 			out.WriteString(cluster)
 		case text.Width(first) == ansi.StringWidthWc(first):
@@ -71,6 +73,13 @@ func steady(s string) string {
 		}
 	}
 	return out.String()
+}
+
+// clings reports whether a cluster, such as a skin tone by itself, would become one with its neighbour in another span.
+func clings(cluster string) bool {
+	before, _ := ansi.FirstGraphemeCluster(" "+cluster, ansi.GraphemeWidth)
+	itself, _ := ansi.FirstGraphemeCluster(cluster+" ", ansi.GraphemeWidth)
+	return before != " " || itself != cluster
 }
 
 const flagLetterA = 0x1F1E6

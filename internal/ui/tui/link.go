@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
 	"agentwatch/internal/pause"
 )
@@ -14,7 +13,6 @@ const (
 	retryEvery = time.Second
 	// lookForDaemonEvery is how often a dashboard that watches by itself asks whether a daemon has started.
 	lookForDaemonEvery = 2 * time.Second
-	mostRecentEvents   = 80
 )
 
 // connection is how the dashboard stands with its source.
@@ -91,7 +89,12 @@ func (m *model) adopt(ctx context.Context, link Link) {
 	m.today.retry()
 	m.costs.retry()
 	if m.recent = nil; link.Live != nil && m.Only == "" {
-		go m.followEvents(ctx, link.Live)
+		go func() {
+			// A fleet's list outlasts a hub that is away, and its events do not.
+			for m.followEvents(ctx, link.Live); pause.For(ctx, restAfterFailure); {
+				m.followEvents(ctx, link.Live)
+			}
+		}()
 	}
 }
 
@@ -100,30 +103,4 @@ func (m *model) lose(cause error) {
 		m.lostAt = m.now()
 	}
 	m.lost = cause
-}
-
-// followEvents keeps the latest events. The list does not depend on them, so a failure only leaves them out.
-func (m *model) followEvents(ctx context.Context, live Live) {
-	status, err := live.Status(ctx)
-	if err != nil {
-		return
-	}
-	arrived := make(chan agent.Event, mostRecentEvents)
-	go func() {
-		defer close(arrived)
-		_ = live.Follow(ctx, max(status.Seq-mostRecentEvents, 0), func(event agent.Event) bool {
-			arrived <- event
-			return true
-		})
-	}()
-	for event := range arrived {
-		batch := []agent.Event{event}
-		for pause.For(ctx, settleTime); len(arrived) > 0; { // a burst is one frame
-			batch = append(batch, <-arrived)
-		}
-		m.post(ctx, func() {
-			m.recent = append(m.recent, batch...)
-			m.recent = m.recent[max(len(m.recent)-mostRecentEvents, 0):]
-		})
-	}
 }

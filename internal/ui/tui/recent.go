@@ -2,12 +2,55 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/pause"
 	"agentwatch/internal/text/figure"
 )
+
+const mostRecentEvents = 80
+
+// followEvents keeps the latest events. The list does not depend on them, so a failure only leaves them out.
+func (m *model) followEvents(ctx context.Context, live Live) {
+	status, err := live.Status(ctx)
+	if err != nil {
+		return
+	}
+	var recent []agent.Event
+	arrived := make(chan agent.Event, mostRecentEvents)
+	go func() {
+		defer close(arrived)
+		_ = live.Follow(ctx, max(status.Seq-mostRecentEvents, 0), func(event agent.Event) bool {
+			arrived <- event
+			return true
+		})
+	}()
+	for event := range arrived {
+		recent = withEvent(recent, event)
+		for pause.For(ctx, settleTime); len(arrived) > 0; { // a burst is one frame
+			recent = withEvent(recent, <-arrived)
+		}
+		shown := slices.Clone(recent)
+		m.post(ctx, func() { m.recent = shown })
+	}
+}
+
+// withEvent lets a dialog take the place of the entry for its hook, which came before the screen had it.
+func withEvent(recent []agent.Event, event agent.Event) []agent.Event {
+	for i := len(recent) - 1; i >= 0 && event.Type == agent.EventDialog; i-- {
+		if last := &recent[i]; last.Agent.Ref() == event.Agent.Ref() && last.Type == agent.EventState {
+			if last.Agent.State == agent.Blocked && last.Agent.Dialog == nil {
+				last.Agent = event.Agent
+				return recent
+			}
+			break
+		}
+	}
+	return append(recent[max(len(recent)+1-mostRecentEvents, 0):], event)
+}
 
 // drawRecent has the latest event first.
 func (m *model) drawRecent(place area) []line {
