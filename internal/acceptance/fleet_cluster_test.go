@@ -4,7 +4,6 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
-	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
@@ -12,9 +11,11 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -25,16 +26,31 @@ import (
 	"agentwatch/internal/fleet"
 )
 
-// natsCluster is three NATS servers in the test's process, set up as an administrator would: an operator, an account
-// with JetStream, a certificate, and a user for each machine with the permissions that `hub permissions` prints.
+// Under the name nats-server, the test binary is one, with a config file. It ends with its input, and so with the test.
+func init() {
+	if os.Args[0] != "nats-server" {
+		return
+	}
+	must(server.NewServer(must(server.ProcessConfigFile(os.Args[1])))).Start()
+	_, _ = io.Copy(io.Discard, os.Stdin)
+	os.Exit(0)
+}
+
+// natsCluster is three NATS servers, set up as an administrator would: an operator, an account with JetStream, a
+// certificate, and a user for each machine with the permissions that `hub permissions` prints.
 type natsCluster struct {
 	t                 *testing.T
-	nodes             []*server.Server
-	resolver          *server.MemAccResolver
+	dir               string
+	nodes             []natsNode
 	operator, account nkeys.KeyPair
-	claims            *jwt.AccountClaims
+	system, claims    *jwt.AccountClaims
 	authority         string
 	users             map[string]natsUser
+}
+
+type natsNode struct {
+	name, address string
+	process       *os.Process
 }
 
 type natsUser struct{ key, credentials string }
@@ -46,57 +62,73 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func selfSigned() (certificate tls.Certificate, asPEM string) {
+func selfSigned() (certificate, privateKey string) {
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: rand.Text()}, NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		IsCA: true, BasicConstraintsValid: true,
 	}
 	der := must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))
-	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
+	asPEM := func(kind string, data []byte) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}))
+	}
+	return asPEM("CERTIFICATE", der), asPEM("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(key)))
 }
 
 func startCluster(t *testing.T) *natsCluster {
-	c := &natsCluster{
-		t: t, resolver: &server.MemAccResolver{}, operator: must(nkeys.CreateOperator()), account: must(nkeys.CreateAccount()),
-		users: map[string]natsUser{},
-	}
-	system := jwt.NewAccountClaims(must(must(nkeys.CreateAccount()).PublicKey()))
+	c := &natsCluster{t: t, dir: t.TempDir(), operator: must(nkeys.CreateOperator()), account: must(nkeys.CreateAccount()), users: map[string]natsUser{}}
+	c.system = jwt.NewAccountClaims(must(must(nkeys.CreateAccount()).PublicKey()))
 	c.claims = jwt.NewAccountClaims(must(c.account.PublicKey()))
 	c.claims.Limits.JetStreamLimits = jwt.JetStreamLimits{MemoryStorage: -1, DiskStorage: -1, Streams: -1, Consumer: -1}
-	c.store(system)
-	c.store(c.claims)
-	operator := must(jwt.DecodeOperatorClaims(must(jwt.NewOperatorClaims(must(c.operator.PublicKey())).Encode(c.operator))))
+	c.writeAccounts()
+	var key string
+	c.authority, key = selfSigned()
+	certificateFile, keyFile := c.write("ca.pem", c.authority), c.write("key.pem", key)
+	operatorFile := c.write("operator.jwt", must(jwt.NewOperatorClaims(must(c.operator.PublicKey())).Encode(c.operator)))
 
-	var certificate tls.Certificate
-	certificate, c.authority = selfSigned()
-	var routes []string
-	var ports []int
-	for range 3 {
-		listener := must(net.Listen("tcp", "127.0.0.1:0"))
-		routes, ports = append(routes, "nats://"+listener.Addr().String()), append(ports, listener.Addr().(*net.TCPAddr).Port)
-		_ = listener.Close()
-	}
-	for i, port := range ports {
-		node := must(server.NewServer(&server.Options{
-			ServerName: fmt.Sprint("node", i), Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, NoLog: true,
-			JetStream: true, StoreDir: t.TempDir(), JetStreamMaxStore: 8 << 30, JetStreamMaxMemory: 1 << 30,
-			TLSConfig: &tls.Config{Certificates: []tls.Certificate{certificate}}, TLSTimeout: 10, AuthTimeout: 10,
-			TrustedOperators: []*jwt.OperatorClaims{operator}, AccountResolver: c.resolver, SystemAccount: system.Subject,
-			Cluster: server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: port, NoAdvertise: true},
-			Routes:  server.RoutesFromStr(strings.Join(routes, ",")),
-		}))
-		node.Start()
-		t.Cleanup(func() { node.Shutdown(); node.WaitForShutdown() })
-		c.nodes = append(c.nodes, node)
+	addresses := freeAddresses(6)
+	clients, routes := addresses[:3], addresses[3:]
+	for i, address := range clients {
+		name := fmt.Sprint("node", i)
+		command := exec.Command(must(os.Executable()), c.write(name+".conf", fmt.Sprintf(`
+			server_name: %s, listen: %q, operator: %q
+			include accounts.conf
+			jetstream: {store_dir: %q, max_file_store: 8GB, max_memory_store: 1GB}
+			tls: {cert_file: %q, key_file: %q, timeout: 10}
+			authorization: {timeout: 10}
+			cluster: {name: test, listen: %q, no_advertise: true, routes: ["nats://%s"]}
+		`, name, address, operatorFile, filepath.Join(c.dir, name), certificateFile, keyFile, routes[i], strings.Join(routes, `", "nats://`))))
+		command.Args[0], command.Stderr = "nats-server", t.Output()
+		input := must(command.StdinPipe())
+		if err := command.Start(); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _, _ = input.Close(), command.Wait() })
+		c.nodes = append(c.nodes, natsNode{name, address, command.Process})
 	}
 	return c
 }
 
-func (c *natsCluster) store(claims *jwt.AccountClaims) {
-	if err := c.resolver.Store(claims.Subject, must(claims.Encode(c.operator))); err != nil {
+func freeAddresses(count int) (addresses []string) {
+	for range count {
+		listener := must(net.Listen("tcp", "127.0.0.1:0"))
+		defer listener.Close()
+		addresses = append(addresses, listener.Addr().String())
+	}
+	return addresses
+}
+
+func (c *natsCluster) write(name, content string) (path string) {
+	path = filepath.Join(c.dir, name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		c.t.Fatal(err)
 	}
+	return path
+}
+
+func (c *natsCluster) writeAccounts() {
+	c.write("accounts.conf", fmt.Sprintf("system_account: %[1]s\nresolver: MEMORY\nresolver_preload: {%[1]s: %q, %s: %q}\n",
+		c.system.Subject, must(c.system.Encode(c.operator)), c.claims.Subject, must(c.claims.Encode(c.operator))))
 }
 
 func (c *natsCluster) newUser(allowed fleet.Permissions) natsUser {
@@ -109,9 +141,7 @@ func (c *natsCluster) newUser(allowed fleet.Permissions) natsUser {
 func (c *natsCluster) admit(m *machine) {
 	var urls []string
 	for _, node := range c.nodes {
-		m.WaitUntil("the node listens", func() bool { return node.ReadyForConnections(time.Second) })
-		address := node.Addr().String()
-		wire := m.WireTo(func() (net.Conn, error) { return net.Dial("tcp", address) })
+		wire := m.WireTo(func() (net.Conn, error) { return net.Dial("tcp", node.address) })
 		m.wires, urls = append(m.wires, wire), append(urls, "tls://"+wire.Address)
 	}
 	c.users[m.name] = c.newUser(decode[fleet.Permissions](m.user, "hub", "permissions", m.name))
@@ -122,23 +152,26 @@ func (c *natsCluster) admit(m *machine) {
 		return
 	}
 	m.configure("")
-	m.WaitUntil("the cluster has a leader", func() bool {
-		return slices.ContainsFunc(c.nodes, func(node *server.Server) bool { return len(node.JetStreamClusterPeers()) == len(c.nodes) })
-	})
+	m.WaitUntil("the cluster has a leader", func() bool { return strings.Contains(m.Agentwatch("events", "--fleet").Stderr, "hub prepare") })
 	contains(c.t, m.exits(0, "status", "--fleet"), "hub prepare")
 	m.WriteFile("admin.creds", c.newUser(fleet.Permissions{}).credentials)
-	contains(c.t, m.exits(0, "hub", "prepare", "--credentials", "admin.creds"), "3 servers")
+	m.Eventually(func() error { // the third node may still be joining
+		if got := m.Agentwatch("hub", "prepare", "--credentials", "admin.creds"); !strings.Contains(got.Stdout, "3 servers") {
+			return fmt.Errorf("hub prepare: %+v", got)
+		}
+		return nil
+	})
 }
 
-// crash ends the node that leads the stream of events.
+// crash kills the node that leads the stream of events, which so has no time to hand over.
 func (c *natsCluster) crash() {
-	at := slices.IndexFunc(c.nodes, func(node *server.Server) bool {
-		return node.JetStreamIsStreamLeader(c.claims.Subject, fleet.EventsStream)
-	})
-	if at < 0 {
-		c.t.Fatal("no node leads the stream of events")
+	link := must(fleet.Dial(c.t.Context(), c.membershipOf(&machine{name: "laptop"})))
+	defer link.Close()
+	leader := must(link.Stream(c.t.Context(), fleet.EventsStream)).CachedInfo().Cluster.Leader
+	at := slices.IndexFunc(c.nodes, func(node natsNode) bool { return node.name == leader })
+	if at < 0 || c.nodes[at].process.Kill() != nil {
+		c.t.Fatalf("cannot kill the leader %q", leader)
 	}
-	c.nodes[at].Shutdown()
 	c.nodes = slices.Delete(c.nodes, at, at+1)
 }
 
@@ -147,25 +180,23 @@ func (c *natsCluster) recover() {}
 
 func (c *natsCluster) revoke(m *machine) {
 	c.claims.Revoke(c.users[m.name].key)
-	c.store(c.claims)
+	c.writeAccounts()
 	for _, node := range c.nodes {
-		node.UpdateAccountClaims(must(node.LookupAccount(c.claims.Subject)), must(jwt.DecodeAccountClaims(must(c.claims.Encode(c.operator)))))
+		if err := node.process.Signal(syscall.SIGHUP); err != nil {
+			c.t.Fatal(err)
+		}
 	}
 }
 
 func (c *natsCluster) membershipOf(m *machine) fleet.Membership {
-	dir := c.t.TempDir()
-	member := fleet.Membership{Name: m.name, URLs: c.nodes[0].ClientURL(), Credentials: filepath.Join(dir, "creds"), CA: filepath.Join(dir, "ca")}
-	for path, content := range map[string]string{member.Credentials: c.users[m.name].credentials, member.CA: c.authority} {
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			c.t.Fatal(err)
-		}
+	return fleet.Membership{
+		Name: m.name, URLs: "tls://" + c.nodes[0].address,
+		Credentials: c.write(m.name+".creds", c.users[m.name].credentials), CA: filepath.Join(c.dir, "ca.pem"),
 	}
-	return member
 }
 
 func (c *natsCluster) distrust(m *machine) {
-	_, other := selfSigned()
+	other, _ := selfSigned()
 	m.WriteFile("ca.pem", other)
 }
 

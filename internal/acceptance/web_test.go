@@ -234,16 +234,27 @@ func TestTheDaemonServesAFleetsDashboard(t *testing.T) {
 		m.WriteFile(configFile, settings)
 		m.exits(0, "daemon", "start")
 	}
-	box.fakeClaude(permissionScreen("make deploy"), lab.Options{})
+	claude := box.StartClaude(lab.Options{})
+	claude.Ask("Make the folder", model.Call(model.Shell{Command: "mkdir approved"}))
 	b := browser.Start(t, laptop.Lab)
 	b.Open(laptop.webLink())
 	b.WaitText(".card .host", "box")
 	b.Click(".card-head")
-	b.WaitText(".screen", "make deploy")
+	b.WaitText(".screen", "mkdir approved")
+	b.WaitFor(".no-risk")
 	b.Click(`[data-option="1"]`)
-	b.WaitFor(".toast, .confirm")
-	if b.Text(".confirm") != "" { // the stand-in has no log, so the risk may be unknown
-		b.Click(".confirm .danger")
-	}
 	b.WaitText(".toast", "does not let laptop control")
+
+	box.WriteFile(configFile, "fleet: {allow_screens: [laptop], allow_control: [laptop]}")
+	laptop.WaitUntil("control is allowed", func() bool { return laptop.Agentwatch("unmute", "box/shop").Code == 0 })
+	equal(t, "it ran before it was allowed", box.Exists(claude.Dir+"/approved"), false)
+	b.Click(`[data-option="1"]`)
+	b.WaitText(".toast", "Answered")
+	box.WaitUntil("the command has run", func() bool { return box.Exists(claude.Dir + "/approved") })
+	box.Eventually(func() error {
+		if events := box.exits(0, "events", "--json"); !strings.Contains(events, `"via":"web","host":"laptop"`) {
+			return errors.New("the answer is not recorded as the laptop's page's:\n" + events)
+		}
+		return nil
+	})
 }
