@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -72,8 +73,12 @@ func (e *env) printEventJSON(event agent.Event) {
 
 // printEvent writes columns of fixed widths, as later lines are not known yet.
 func (e *env) printEvent(event *agent.Event) {
-	const whatWidth, besideName, leastNoteWidth = 17, 43, 8
-	nameWidth := 20
+	const whatWidth, leastNoteWidth, roomForDate = 17, 8, 60
+	nameWidth, clock := 20, time.Stamp
+	if e.columns > 0 && e.columns < roomForDate {
+		clock = time.TimeOnly
+	}
+	besideName := len("12345") + len(clock) + whatWidth + 3*columnGap
 	if e.columns > 0 {
 		nameWidth = min(max(e.columns-besideName, 8), nameWidth)
 	}
@@ -97,7 +102,7 @@ func (e *env) printEvent(event *agent.Event) {
 		note = ""
 	}
 	line := fmt.Sprintf("%s  %s  %s  %s",
-		e.paint(faint, fmt.Sprintf("%5s  %s", seq, event.Time.In(e.now().Location()).Format("Jan _2 15:04:05"))),
+		e.paint(faint, fmt.Sprintf("%5s  %s", seq, event.Time.In(e.now().Location()).Format(clock))),
 		e.paint(bold, padded(name, nameWidth)), e.paint(stateStyles[event.To], padded(what, whatWidth)), text.OneLine(note))
 	e.printf("%s\n", e.fitLine(strings.TrimRight(line, " ")))
 }
