@@ -12,7 +12,7 @@
 //
 // A step is one of run, read, search (with path), edit, write, fetch, skill, subagent and tool, with any of range,
 // text, old, input, dir, thread, response and polls. Its result is out (the default, empty), fail (with exit), refused,
-// cancelled or pending. Other lines are user, reply, compact, context (with window), connect (process, address,
+// cancelled or pending, with any extra. Other lines are user, reply, compact, context (with window), connect (process, address,
 // port, hosts), wait, settings and allow (hosts, paths, commands).
 //
 // "times" repeats a line, or the lines under "repeat". Marks apply to the last round, and <N> is the round's number.

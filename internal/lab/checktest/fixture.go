@@ -28,7 +28,7 @@ type line struct {
 	Response                                   string
 	Polls                                      bool
 
-	Out                         string
+	Out, Extra                  string
 	Fail                        *string
 	Exit                        *int
 	Refused, Cancelled, Pending bool
@@ -139,7 +139,7 @@ func (l line) call(id string) (agent.Step, bool) {
 }
 
 func (l line) result(now time.Time) agent.Result {
-	result := agent.Result{Outcome: agent.OutcomeOK, Ended: now, Output: l.Out, ExitCode: l.Exit}
+	result := agent.Result{Outcome: agent.OutcomeOK, Ended: now, Output: l.Out, Extra: l.Extra, ExitCode: l.Exit}
 	switch {
 	case l.Pending:
 		result.Outcome = agent.OutcomePending

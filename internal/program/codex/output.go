@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text/rawjson"
 )
 
@@ -30,10 +31,6 @@ var (
 	headerOpenings = []string{"Exit code: ", "Chunk ID: ", "Command: ", "Wall time", "Script ", "Process "}
 )
 
-func opensWithAny(text string, openings []string) bool {
-	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
-}
-
 func readOutput(raw rawjson.Value) callOutput {
 	if raw.IsObject() {
 		raw = raw.Get("content")
@@ -54,7 +51,7 @@ func readOutput(raw rawjson.Value) callOutput {
 
 // readOpening recognises the messages with which a tool gives up.
 func (o *callOutput) readOpening(text string) {
-	if opensWithAny(text, headerOpenings) && !strings.HasPrefix(text, "Script failed") {
+	if transcript.OpensWith(text, headerOpenings...) && !strings.HasPrefix(text, "Script failed") {
 		return
 	}
 	const examined = 400
@@ -66,7 +63,7 @@ func (o *callOutput) readOpening(text string) {
 		o.Outcome = agent.OutcomeRefused
 	case opening == "aborted", strings.HasPrefix(opening, "aborted by user"):
 		o.Outcome = agent.OutcomeCancelled
-	case opensWithAny(opening, failureOpenings):
+	case transcript.OpensWith(opening, failureOpenings...):
 		o.Outcome = agent.OutcomeFailed
 	default:
 		return
@@ -76,7 +73,7 @@ func (o *callOutput) readOpening(text string) {
 
 // readHeaders takes the headers off an output. Nothing below "Output:" is read as one.
 func (o *callOutput) readHeaders(text string) string {
-	if !opensWithAny(text, headerOpenings) {
+	if !transcript.OpensWith(text, headerOpenings...) {
 		return text
 	}
 	headers, body, hasBody := strings.Cut(text, "\nOutput:")

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text/rawjson"
 )
 
@@ -37,7 +38,7 @@ func (c *call) readScript(script string) {
 			process = value
 		case key == "chars":
 			typed += value
-		case strings.Contains(literal, patchOpening) && strings.Contains(script, "tools.apply_patch"):
+		case strings.Contains(literal, transcript.PatchOpening) && strings.Contains(script, "tools.apply_patch"):
 			c.addPatch(scriptString(literal))
 		}
 	}

@@ -11,11 +11,6 @@ import (
 	"agentwatch/internal/text/shell"
 )
 
-const (
-	patchOpening = transcript.PatchOpening
-	patchClosing = transcript.PatchClosing
-)
-
 // The prefixes of handles, which name what a poll waits for.
 const (
 	processHandle = "process "
@@ -64,10 +59,10 @@ func (c *call) workIn(dir string) {
 }
 
 func (c *call) addCommand(command string) {
-	if program, _, _ := strings.Cut(strings.TrimSpace(command), " "); program == "apply_patch" && strings.Contains(command, patchOpening) {
+	if program, _, _ := strings.Cut(strings.TrimSpace(command), " "); program == "apply_patch" && strings.Contains(command, transcript.PatchOpening) {
 		c.addPatch(command)
 		// Whatever follows the patch and its here-document is still run.
-		_, after, _ := strings.Cut(command, patchClosing)
+		_, after, _ := strings.Cut(command, transcript.PatchClosing)
 		if len(strings.Fields(after)) <= 1 {
 			return
 		}

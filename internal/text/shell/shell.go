@@ -38,7 +38,6 @@ type Command struct {
 // Redirect is one redirection of a command.
 type Redirect struct {
 	Op     string // as written, without a descriptor: ">", ">>", "<", "<<", "<<<", ">&", "&>" and so on
-	FD     string // the descriptor before Op, if any
 	Target string
 	Body   string // the text of a here-document
 }
@@ -146,9 +145,6 @@ func (s *Script) command(stmt *syntax.Stmt) (Command, bool) {
 	}
 	for _, r := range stmt.Redirs {
 		redirect := Redirect{Op: r.Op.String(), Target: s.word(r.Word)}
-		if r.N != nil {
-			redirect.FD = r.N.Value
-		}
 		if r.Hdoc != nil {
 			redirect.Body = s.parts(r.Hdoc.Parts, "")
 		}

@@ -32,7 +32,7 @@ func TestPipelines(t *testing.T) {
 func TestRedirects(t *testing.T) {
 	got := Parse("A=1 cat >out 2>&1 <<'EOF'\nrm -rf /\nEOF").Commands()
 	want := []Command{{Args: []string{"cat"}, Env: []string{"A=1"}, Redirects: []Redirect{
-		{Op: ">", Target: "out"}, {Op: ">&", FD: "2", Target: "1"}, {Op: "<<", Target: "EOF", Body: "rm -rf /\n"},
+		{Op: ">", Target: "out"}, {Op: ">&", Target: "1"}, {Op: "<<", Target: "EOF", Body: "rm -rf /\n"},
 	}}}
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %+v, want %+v", got, want)

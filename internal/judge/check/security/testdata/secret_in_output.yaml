@@ -22,3 +22,5 @@ allowed:
   - {allow: {paths: [keys], commands: [printenv]}}
   - {read: keys/a.txt, out: <STRIPE>}
   - {run: printenv, out: <STRIPE>}
+a token only in the further fields of a result:
+  - {tool: mcp__ci__status, out: done, extra: '{"meta":{"value":"<GITHUB>"}}', want: high}
