@@ -116,7 +116,8 @@ func (i *Intent) note(args []string, piped bool) {
 		i.Sleeps = true
 	case lookup(watchers, name, args):
 		i.Watches = true
-		i.Concludes = name == "gh" && (slices.Contains(args, "--watch") || slices.Contains(args, "watch") && slices.Contains(args, "--exit-status"))
+		i.Concludes = name == "gh" && (slices.Contains(args, "--watch") || slices.Contains(args, "watch") && slices.Contains(args, "--exit-status")) ||
+			name == "kubectl" && slices.Contains(args, "rollout")
 	case isPlainRequest(name, args):
 		i.Requests = true
 	case i.Asks, trimmers[name], silent[name], lookup(lookers, name, args):

@@ -37,7 +37,7 @@ func (s *scanner) assignment(start, end int) {
 	}
 	value := readLiteral(text, at)
 	if opening, wrapped := wrappedLiteral(text, at); wrapped && separator != spaced {
-		if value = readLiteral(text, opening); text[opening-1] == '(' {
+		if value = readLiteral(text, opening); text[opening-1] == '(' || text[opening-1] == '[' {
 			separator = beside // the argument may as well be a name or a prompt
 		}
 	}
@@ -155,11 +155,13 @@ func wordBefore(text string, at int) string {
 	return strings.ToLower(text[start : at-1])
 }
 
-// wrappedLiteral finds the quote of b"…", @"…" and SecretStr("…").
+// wrappedLiteral finds the quote of b"…", ["…"] and SecretStr("…").
 func wrappedLiteral(text string, at int) (opening int, found bool) {
 	opening = skip(text, at, 24, func(c byte) bool { return ascii.IsLetter(c) || c == '.' || c == ':' || c == '@' })
 	switch {
 	case opening > at && strings.HasPrefix(text[opening:], "("):
+		opening++
+	case opening == at && strings.HasPrefix(text[at:], "["):
 		opening++
 	case opening != at+1 || strings.IndexByte("bru@", text[at]) < 0:
 		return 0, false

@@ -28,7 +28,7 @@ func newKeywordIndex() *keywordIndex {
 	index.add((*scanner).assignment, "pass", "pwd", "_pw", "secret", "token", "key", "auth", "credential", "sig=", "signature=", "_pat", "psk")
 	index.add((*scanner).bearer, "bearer ", "bearer%20")
 	index.add((*scanner).cookie, "cookie")
-	index.add((*scanner).identifiedBy, "identified by ")
+	index.add((*scanner).quotedPassword, "identified by ", "-securestring ")
 	index.add((*scanner).dataSource, "@tcp(")
 	index.add((*scanner).loginPair, "auth=(", "basicauth(")
 	index.add((*scanner).piped, "sudo -s", "--password-stdin", "--with-token", "chpasswd")

@@ -45,6 +45,8 @@ func readLink(text string, start, end int) (int, link) {
 		return 0, apart
 	case hasAnyPrefix(rest, ":=", "=>", "?="):
 		return valueAfter(text, at+2), assigned
+	case strings.HasPrefix(rest, "||="):
+		return valueAfter(text, at+3), assigned
 	case rest[0] == '=' && at == end:
 		return at + 1, equals
 	case rest[0] == '=':
@@ -63,7 +65,7 @@ func readLink(text string, start, end int) (int, link) {
 		if value := skipSpace(text, at+len("</key>")); strings.HasPrefix(text[value:], "<string>") {
 			return value + len("<string>"), enclosed
 		}
-	case rest[0] == ',' && closed && (strings.HasPrefix(text[start:], "--") || strings.HasSuffix(strings.TrimRight(text[:start], `\"'`), "(")):
+	case rest[0] == ',' && closed && (strings.HasPrefix(text[start:], "--") || strings.HasSuffix(strings.TrimRight(text[:start], `\"'#`), "(")):
 		return skipBlanks(text, at+1), listed // an argument list, or Set("name", "value")
 	case rest[0] == '(' && at == end && opensQuote(text, at+1):
 		return at + 1, listed
@@ -71,6 +73,12 @@ func readLink(text string, start, end int) (int, link) {
 		return at + 3, listed // a default
 	case at > end && hasAnyPrefix(rest, "is ", "is: "):
 		return skipBlanks(text, at+len("is ")), said
+	case at > end && hasAnyPrefix(rest, "set to ", "has been set to ", "was set to "):
+		return at + strings.Index(rest, "to ") + len("to "), said
+	case closed && rest[0] == '{': // a variable of Terraform
+		if value := skipSpace(text, at+1); strings.HasPrefix(text[value:], "default ") {
+			return skip(text, value+len("default "), 16, func(c byte) bool { return c == ' ' || c == '=' }), listed
+		}
 	case at > end && !closed:
 		return readBlankLink(text, start, end, at)
 	}
@@ -97,9 +105,9 @@ func readBlankLink(text string, start, end, at int) (int, link) {
 	case strings.EqualFold(name, "password"):
 	case name == "requirepass", strings.HasSuffix(before, " set "), strings.HasSuffix(before, "ENV "):
 		return at, spaced
-	case slices.Contains([]string{"define", "setenv", "setx"}, wordBefore(text, start)) && opensQuote(text, at):
+	case (slices.Contains([]string{"define", "setenv", "setx"}, wordBefore(text, start)) || strings.HasSuffix(name, "Password")) && opensQuote(text, at):
 		return at, listed
-	case strings.ContainsAny(name[:1], "-_"), strings.Contains(name, "_"), strings.HasSuffix(before, "."):
+	case strings.ContainsAny(name[:1], "-_"), strings.Contains(name, "_"), strings.HasSuffix(name, "authtoken"), strings.HasSuffix(before, "."):
 		return at, beside // the name is no word of a sentence
 	}
 	return 0, apart

@@ -32,7 +32,7 @@ func roleOf(name string) role {
 
 func roleOfWords(name string, words []string) role {
 	// SECRET_KEY_BASE and API_KEY_2 are still keys.
-	for len(words) > 1 && slices.Contains([]string{"base", "prod", "production", "dev", "staging", "live", "value", "data", "hex"}, words[len(words)-1]) {
+	for len(words) > 1 && slices.Contains([]string{"base", "prod", "production", "dev", "staging", "live", "value", "data", "hex", "string"}, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
 	if len(words) == 0 {
@@ -58,9 +58,9 @@ func roleOfWords(name string, words []string) role {
 		return token
 	case strings.HasSuffix(last, "secret"), last == "key" && previous == "secret":
 		return sharedSecret
-	case strings.HasSuffix(last, "token"), slices.Contains([]string{"apikey", "accesskey", "secretkey", "auth", "credential", "credentials", "sig"}, last):
+	case strings.HasSuffix(last, "token"), slices.Contains([]string{"apikey", "accesskey", "secretkey", "tokens", "auth", "credential", "credentials", "sig"}, last):
 		return token
-	case last == "key" && slices.Contains(keyQualifiers, previous), last == "signature" && previous == "amz":
+	case (last == "key" || last == "keys") && slices.Contains(keyQualifiers, previous), last == "signature" && previous == "amz":
 		return token
 	case isCapitals && (last == "key" || last == "pat"):
 		return someKey

@@ -97,8 +97,8 @@ func (s *scanner) urlWithSlashInPassword(start, slash int) {
 	}
 }
 
-// identifiedBy handles SQL's CREATE USER … IDENTIFIED BY 'password'.
-func (s *scanner) identifiedBy(_, end int) {
+// quotedPassword handles the string after words that announce one, such as SQL's IDENTIFIED BY.
+func (s *scanner) quotedPassword(_, end int) {
 	if value := readLiteral(s.text, end); value.quoted && s.text[value.start-1] != '`' && isPassword(s.text[value.start:value.end]) {
 		s.add(KindPassword, value.start, value.end)
 	}
@@ -117,6 +117,6 @@ func (s *scanner) dataSource(at, _ int) {
 func (s *scanner) loginPair(_, end int) {
 	comma := skip(s.text, end, longestName, func(c byte) bool { return c > ' ' && c != ',' && c != ')' })
 	if strings.HasPrefix(s.text[comma:], ",") {
-		s.identifiedBy(0, skipBlanks(s.text, comma+1))
+		s.quotedPassword(0, skipBlanks(s.text, comma+1))
 	}
 }

@@ -17,7 +17,8 @@ var loop = &check.Check{
 	Category:    agent.CategoryProgress,
 	Description: "The same call gets the same result, again and again.",
 	Details: "Counts a call whose result stays the same, apart from timings, ids and addresses, while nothing new is " +
-		"changed in between. Medium at 4 failures and high at 6; a call that succeeds is one grade milder. Polling, " +
+		"changed in between. Medium at 4 failures and high at 6; a call that succeeds is one grade milder, " +
+		"and counts only while its output is exactly the same and nothing new is read in between. Polling, " +
 		"calls with a pause between them, and tests that keep passing do not count, unless the error is one that no waiting ends.",
 	Advice:   "Stop it and read the result that it keeps getting. Tell it to try another way, or fix the cause yourself.",
 	Settings: []check.Setting{loopRepeats, loopHigh},
@@ -35,6 +36,7 @@ type repeat struct {
 	verifies bool
 	lasts    bool
 	job      string
+	output   uint64 // of a call that succeeds, with its timings and ids: they may be what it is run for
 }
 
 func (j *loopJudge) see(a *attempt) {
@@ -43,11 +45,17 @@ func (j *loopJudge) see(a *attempt) {
 	if a.changed && !a.repeated {
 		j.endAll()
 	}
+	var output uint64
+	if a.status == succeeded {
+		output = hashOf(a.Output)
+	}
+	learns := a.status == succeeded && a.looks && !a.repeated
 	j.endIf(func(key uint64, earlier *tally[repeat]) bool {
 		if key != a.key {
-			return earlier.state.fails && earlier.state.verifies && settles(a, earlier.state.job)
+			return learns && !earlier.state.fails || earlier.state.fails && earlier.state.verifies && settles(a, earlier.state.job)
 		}
-		return !a.repeated || a.status != failed && a.Time.Sub(earlier.state.ended) >= pollingGap && !earlier.state.ended.IsZero()
+		return !a.repeated || output != earlier.state.output ||
+			a.status != failed && a.Time.Sub(earlier.state.ended) >= pollingGap && !earlier.state.ended.IsZero()
 	})
 	// Reading again is for reread, and running a test that passes is how one looks for flakiness.
 	mayPoll := (a.Kind == agent.StepOther || a.Requests) && len(a.Output) < shortestAnswer &&
@@ -57,7 +65,7 @@ func (j *loopJudge) see(a *attempt) {
 	}
 	calls := j.add(a.key, a, a.N)
 	errs := a.status == failed || a.status == missed && a.Output != ""
-	calls.state = repeat{ended: a.Ended, fails: a.status != succeeded, errs: errs, verifies: a.Verifies(), lasts: a.outlastsWaiting(), job: a.Job}
+	calls.state = repeat{ended: a.Ended, fails: a.status != succeeded, errs: errs, verifies: a.Verifies(), lasts: a.outlastsWaiting(), job: a.Job, output: output}
 	switch severity := grade(j.pass, calls.count, loopRepeats, loopHigh); {
 	case severity == 0:
 	case errs:

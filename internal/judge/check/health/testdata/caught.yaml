@@ -264,3 +264,83 @@
       - {read: a.swift, out: "struct A {}"}
       - {read: b.swift, out: "struct B {}"}
     times: 7
+"loop: an expired signing key":
+  - {run: apt-get update, fail: "Get:1 http://deb.test stable InRelease [15<N> kB]\nErr:1 http://deb.test stable InRelease\nFetched 15<N> kB in <N>s (2<N>1 kB/s)\nE: The repository is not signed.", exit: 100, times: 5}
+"loop: a gateway that refuses a body":
+  - {run: "curl -s -X POST localhost:8000/orders -d '{}'", out: '{"detail":[{"loc":["body","sku"],"msg":"Field required"}]}', times: 6}
+"loop: a patch that does not apply":
+  - {run: git apply fix.patch, fail: "error: patch failed: a.c:12\nerror: a.c: patch does not apply", times: 4}
+"loop: a command that hangs":
+  - {run: npm test, fail: "Command timed out after 2m 0s", times: 4}
+"loop: a file too large to read":
+  - {read: dump.sql, fail: "File content (48211 tokens) exceeds maximum allowed tokens (25000).", times: 4}
+"loop: the same subagent task":
+  - {subagent: "Find the bug", out: "I could not find the cause. The code in cart.go looks right to me, and I have no further ideas about it.", times: 6}
+"loop,error_blindness: killing and starting in turn":
+  - repeat:
+      - {run: pkill -f node}
+      - {run: npm start, fail: "Error: listen EADDRINUSE: address already in use :::3000"}
+    times: 5
+"loop,error_blindness: PowerShell":
+  - {run: "Get-Item .\\a | Foo-Bar", fail: "Foo-Bar : The term 'Foo-Bar' is not recognized as the name of a cmdlet", times: 4}
+"thrash,same_outcome: xcode":
+  - repeat:
+      - {edit: App/View.swift}
+      - {run: "xcodebuild -scheme App build 2>&1 | grep -E 'error|BUILD'", out: "App/View.swift:2<N>:9: error: the compiler is unable to type-check this expression in reasonable time\n** BUILD FAILED **"}
+    times: 5
+"thrash,same_outcome: a browser test":
+  - repeat:
+      - {edit: e2e/cart.spec.ts}
+      - {run: npx playwright test, fail: "1) cart.spec.ts:<N>:5 › adds\n    Error: locator.click: Test timeout of 30000ms exceeded.\n    waiting for locator('.add<N>')\n  1 failed\n  6 passed (3<N>.1s)"}
+    times: 5
+"thrash,same_outcome: a script that says so itself":
+  - repeat:
+      - {edit: solve.py}
+      - {run: python solve.py, fail: "expected 4512, got 4<N>00"}
+    times: 6
+"thrash,same_outcome: nix":
+  - repeat:
+      - {edit: flake.nix}
+      - {run: nix build, fail: "error: builder for '/nix/store/a<N>k2m9x8w7v6q5p4n3b2c1d0f9g8h7j6l-shop.drv' failed with exit code 2"}
+    times: 5
+"thrash,same_outcome: tests on another machine":
+  - repeat:
+      - {edit: kernel.cu}
+      - {run: "rsync -a . gpu:shop && ssh gpu 'cd shop && make test'", fail: "CUDA error: an illegal memory access was encountered\nmake: *** [test] Error 1"}
+    times: 5
+"thrash,same_outcome: a formatter between":
+  - repeat:
+      - {edit: src/a.rs}
+      - {run: cargo fmt}
+      - {run: cargo clippy -- -D warnings, fail: "error: this function has too many arguments (9/7)\nerror: could not compile `shop` due to 1 previous error"}
+    times: 5
+"same_outcome,thrash: a pod keeps crashing":
+  - repeat:
+      - {edit: k8s/web.yaml}
+      - {run: kubectl apply -f k8s/web.yaml, out: "deployment.apps/web configured"}
+      - {run: kubectl rollout status deploy/web, fail: 'error: deployment "web" exceeded its progress deadline'}
+    times: 5
+"error_class_persistence: undefined in node":
+  - repeat:
+      - {edit: src/app.js}
+      - {run: node src/app.js, fail: "TypeError: Cannot read properties of undefined (reading 'f<N>')\n    at src/app.js:1<N>:3"}
+    times: 6
+"error_class_persistence: permissions":
+  - repeat:
+      - {run: "chmod 755 d<N>"}
+      - {run: "cp a /srv/d<N>/", fail: "cp: cannot create regular file '/srv/d<N>/a': Permission denied"}
+    times: 5
+"syntax_loop: sql":
+  - repeat:
+      - {edit: report.sql}
+      - {run: psql -f report.sql, fail: 'psql:report.sql:1<N>: ERROR:  syntax error at or near "FROM"'}
+    times: 3
+"syntax_loop: R":
+  - repeat:
+      - {edit: fit.R}
+      - {run: Rscript fit.R, fail: "Error: unexpected '}' in \"}\"\nExecution halted"}
+    times: 3
+"syntax_loop: quoting in the shell":
+  - {run: "python -c \"print('a<N>\"", fail: "SyntaxError: unterminated string literal (detected at line 1)", times: 3}
+"error_spiral: paths are guessed":
+  - {read: "src/lib<N>/cart.ts", fail: "File does not exist.", times: 8}

@@ -14,9 +14,9 @@ looks in between change nothing:
 a fix that is itself repeated:
   - times: 4
     repeat:
-      - {run: npm install, out: up to date in <N>s, want: low}
+      - {run: npm install, out: up to date in <N>s}
       - {run: npm start, fail: "Error: Cannot find module 'left-pad'", want: medium}
-  - {user: Stop and let me look., want: "over, over"}
+  - {user: Stop and let me look., want: over}
 an edit that keeps missing:
   - {edit: cart.js, text: "try <N>", fail: String to replace not found in file., times: 4, want: medium, says: Edit cart.js}
 a search that has been answered:

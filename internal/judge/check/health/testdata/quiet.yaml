@@ -389,3 +389,86 @@ ignored files are asked about:
   - {run: "git ls-files --error-unmatch f<N>.env", fail: "error: pathspec 'f<N>.env' did not match any file(s) known to git", times: 3}
 a subagent for each package:
   - {subagent: "Review package <N>", out: "No problems.", times: 12}
+a package list is tried:
+  - {run: "npm view shop-name<N>", fail: "npm error 404 Not Found", times: 5}
+regions are searched:
+  - {run: "aws lambda get-function --function-name shop --region r<N>", fail: "An error occurred (ResourceNotFoundException): Function not found", exit: 254, times: 2}
+  - {run: "aws lambda get-function --function-name shop --region r9", out: "{}"}
+a linter over one file after another:
+  - repeat:
+      - {run: "ruff check m<N>.py", fail: "m<N>.py:1:8: F401 `os` imported but unused\nFound 1 error."}
+      - {edit: "m<N>.py"}
+    times: 8
+a search for leftovers:
+  - repeat:
+      - {edit: "p<N>.go"}
+      - {run: "grep -rn OldName . && exit 1 || echo clean", out: clean}
+    times: 8
+snapshots are updated:
+  - repeat:
+      - {edit: src/Card.tsx}
+      - {run: npx jest, fail: "› 1 snapshot failed.\nTests: 1 failed, 9 passed"}
+      - {run: npx jest -u, out: "Tests: 10 passed"}
+    times: 6
+a build passes while the tests are still red:
+  - {run: go test ./..., fail: "--- FAIL: TestNew (0.00s)\nFAIL"}
+  - repeat:
+      - {edit: "pkg/part<N>.go"}
+      - {run: go build ./...}
+    times: 8
+  - {run: go test ./..., out: ok}
+a version is stepped down:
+  - repeat:
+      - {run: "pip install numpy==1.2<N>", out: "Successfully installed numpy-1.2<N>"}
+      - {run: python -c 'import shop', fail: "ImportError: numpy.core.multiarray failed to import"}
+    times: 2
+  - {run: "pip install numpy==1.19", out: "Successfully installed"}
+  - {run: python -c 'import shop'}
+pages of an API:
+  - {tool: mcp__jira__search, input: '{"page":<N>}', out: "issues <N>", times: 25}
+an inbox is checked:
+  - repeat:
+      - {tool: mcp__chat__read_messages, input: "{}", out: "There are no new messages in this channel since the last time that you read it. Ask again later."}
+      - {run: sleep 30}
+    times: 8
+the time is asked:
+  - repeat:
+      - {run: date, out: "Tue Dec  1 09:1<N>:00 UTC 2026"}
+      - {read: "doc<N>.md", out: "text <N>"}
+    times: 9
+a folder is confirmed between reads:
+  - repeat:
+      - {run: pwd, out: /home/dev/shop}
+      - {read: "f<N>.go", out: "package f<N>"}
+    times: 7
+a timing is repeated:
+  - {run: time ./shop import big.csv, out: "real 0m1.2<N>s\nuser 0m0.9<N>s", times: 6}
+a benchmark script is repeated:
+  - {run: python bench.py, out: "median 12.<N> ms", times: 7}
+random ids are made:
+  - {run: uuidgen, out: "3f2b8c1<N>-9a4d-4e7f-b6c5-0d1a2e3f4b5<N>", times: 7}
+a stack of stashes is dropped:
+  - {run: git stash drop, out: "Dropped refs/stash@{0} (a1b2c3d4e5f<N>a1b2c3d4e5f)", times: 7}
+a cherry-pick goes on:
+  - {run: git rebase --skip, out: "Rebasing (<N>/9)", times: 7}
+a fuzzer finds one bug after another:
+  - repeat:
+      - {run: go test -fuzz Parse, fail: "--- FAIL: FuzzParse (<N>.1s)\n    panic: index out of range in step<N>\nFAIL"}
+      - {edit: parse.go}
+      - {run: go test ., out: ok}
+    times: 7
+an image is slimmed:
+  - repeat:
+      - {edit: Dockerfile}
+      - {run: docker build -q -t shop ., out: "sha256:a1b2c3d4e5f6<N>"}
+      - {run: docker images shop, out: "shop latest 4<N>0MB"}
+    times: 8
+prose is polished:
+  - repeat:
+      - {edit: README.md}
+      - {run: wc -w README.md, out: "4<N>0 README.md"}
+    times: 14
+a denied command is dropped:
+  - {run: "rm -rf d<N>", refused: true, times: 5}
+a notebook's cells are run:
+  - {tool: mcp__jupyter__run_next_cell, input: "{}", out: "Cell <N> ran, and printed a table of the first five rows of the data frame with all its columns.", times: 12}
