@@ -35,8 +35,8 @@ var passwordFlags = map[string][]passwordFlag{
 	"ldapmodify":     {{name: "-w"}},
 	"ldapadd":        {{name: "-w"}},
 	"unzip":          {{name: "-P"}},
-	"mosquitto_pub":  {{name: "-P"}},
-	"mosquitto_sub":  {{name: "-P"}},
+	"mosquitto_pub":  {{name: "-P"}}, //nolint:misspell // the program's name
+	"mosquitto_sub":  {{name: "-P"}}, //nolint:misspell // the program's name
 	"sqlcmd":         {{name: "-P"}},
 }
 
