@@ -14,12 +14,12 @@ import (
 
 // crowdScript stands in for Claude Code, with a session file and a log. A busy one turns its spinner ten times a second
 // and logs a step every two seconds. The key d draws a dialog, and h calls the hook for one; both note the time.
-// SIGUSR1 brings it to rest.
+// SIGUSR1 brings it to rest. $STAMP, if set, is a member for each response.
 const crowdScript = `#!/bin/bash
 status=$1 log=~/.claude/projects/-home-dev-shop/s$$.jsonl
 read -ra stat </proc/$$/stat
 step() {
-	printf '{"type":"assistant","message":{"id":"m%s","model":"claude-haiku-4-5","usage":{"input_tokens":900},"content":[{"type":"tool_use","id":"%s","name":"Read","input":{"file_path":"/f%s"}}]}}\n' $$-$1 $1 $1
+	printf '{%s"type":"assistant","message":{"id":"m%s","model":"claude-haiku-4-5","usage":{"input_tokens":900},"content":[{"type":"tool_use","id":"%s","name":"Read","input":{"file_path":"/f%s"}}]}}\n' "$STAMP" $$-$1 $1 $1
 	printf '{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"%s","content":"%2000s"}]}}\n' $1 x
 }
 { echo '{"type":"user","sessionId":"s'$$'","message":{"content":"Read the code"}}'; for n in {1..50}; do step $n; done; } >$log

@@ -16,8 +16,10 @@ import (
 
 var soakLength = flag.Duration("soak", 30*time.Minute, "how long TestSoak runs")
 
-// churnScript replaces one agent a second, and has a busy one ask something and get its answer.
-const churnScript = `cd ~/shop; while :; do for i in $(seq 200); do
+// churnScript replaces one agent a second, and has a busy one ask something and get its answer. The new agents'
+// usage is dated long ago, and old logs are deleted as Claude Code does, so that the retention has work within minutes.
+const churnScript = `cd ~/shop; tmux set-environment -g STAMP '"timestamp":"2026-01-01T12:00:00Z",'
+while :; do find ~/.claude -type f -mmin +8 -delete; for i in $(seq 200); do
 	[ $((i % 10)) = 1 ] && status=busy || status=idle
 	busy=crowd:$((i % 20 * 10 + 1))
 	tmux kill-window -t crowd:$i; tmux new-window -d -t crowd:$i "exec claude $status"
@@ -35,7 +37,7 @@ done`
 func TestSoak(t *testing.T) {
 	const samples, keptEvents = 30, 1000
 	u := newUser(t)
-	u.WriteFile(".config/agentwatch/config.yaml", fmt.Sprintf("security: true\nretention: {events: %d}\nalerts: [{command: [/bin/true]}]\n", keptEvents))
+	u.WriteFile(".config/agentwatch/config.yaml", fmt.Sprintf("security: true\nretention: {events: %d, usage_days: 30}\nalerts: [{command: [/bin/true]}]\n", keptEvents))
 	u.crowd(200)
 	u.Must("agentwatch", "daemon", "start")
 	pid := strconv.Itoa(decode[struct{ PID int }](u, "daemon", "status").PID)
@@ -50,11 +52,12 @@ func TestSoak(t *testing.T) {
 		slack  float64
 		values []float64
 	}{
-		{name: "MiB", command: "awk '/VmRSS/ {print $2 / 1024}' /proc/" + pid + "/status", slack: 8},
+		{name: "MiB", command: "awk '/VmRSS/ {print $2 / 1024}' /proc/" + pid + "/status", slack: 5},
 		{name: "goroutines", command: "curl -s --unix-socket " + socket + " http://agentwatch/metrics | awk '/^go_goroutines/ {print $2}'", slack: 10},
 		{name: "files", command: "ls /proc/" + pid + "/fd | wc -l", slack: 5},
 		{name: "file watches", command: "cat /proc/" + pid + "/fdinfo/* 2>/dev/null | grep -c ^inotify", slack: 20},
-		{name: "database MiB", command: "stat -c %s ~/.local/state/agentwatch/agentwatch.db | awk '{print $1 / 1048576}'", slack: 4},
+		{name: "database MiB", command: "stat -c %s ~/.local/state/agentwatch/agentwatch.db | awk '{print $1 / 1048576}'", slack: 1.5},
+		{name: "write-ahead log MiB", command: "stat -c %s ~/.local/state/agentwatch/agentwatch.db-wal | awk '{print $1 / 1048576}'", slack: 1},
 	}
 	for range samples {
 		time.Sleep(*soakLength / samples)

@@ -21,8 +21,9 @@ import (
 
 // Health is the review in brief.
 func (r *Review) Health() agent.Health {
+	// Copies, or each event that has the health would keep its whole review in memory.
 	health := agent.Health{
-		Verdict: &r.Verdict, Scores: &r.Scores, ContextUsed: r.ContextUsed, ContextTokens: r.ContextTokens, CostUSD: r.CostUSD,
+		Verdict: new(r.Verdict), Scores: new(r.Scores), ContextUsed: r.ContextUsed, ContextTokens: r.ContextTokens, CostUSD: r.CostUSD,
 	}
 	if !r.pulse.Minute.IsZero() {
 		health.Pulse = new(r.pulse)
