@@ -47,7 +47,7 @@ type Delivery struct {
 // called again as time passes.
 func (p *Planner) Due(mutes agent.Mutes, now time.Time) (deliveries []Delivery, waiting bool) {
 	for _, route := range p.routes {
-		ready := p.ready(route, mutes, now)
+		ready := p.onePerProblem(p.ready(route, mutes, now), route.Destination)
 		if chosen := p.choose(route, ready, now); len(chosen) > 0 {
 			deliveries = append(deliveries, p.begin(route.Destination, chosen))
 		}
@@ -143,6 +143,9 @@ func (p *Planner) Delivered(d Delivery, now time.Time) {
 		if m.ended == "" && p.agents[id] != nil && (m.lasts() || m.kind == agent.AlertFinding) {
 			p.receipts[id] = append(p.receipts[id], agent.Receipt{Destination: d.Destination, Kind: m.kind, Mark: m.mark, Time: now})
 			p.changed[id] = true
+			if m.kind == agent.AlertFinding {
+				p.agents[id].told = append(p.agents[id].told, toldFinding{*m.event.Finding, d.Destination})
+			}
 		}
 	}
 }

@@ -61,6 +61,7 @@ type followed struct {
 	replyAtDialog string
 	// standing is what its state calls for, if anything.
 	standing *matter
+	told     []toldFinding
 }
 
 // NewPlanner starts from the receipts of an earlier run, by agent id.
@@ -161,6 +162,7 @@ func (p *Planner) see(a *agent.Agent, now time.Time) *followed {
 		p.dropReceipts(a.Ref(), func(r agent.Receipt) bool { return a.StartedAfter(r.Time) })
 	}
 	f.Agent = *a
+	f.told = slices.DeleteFunc(f.told, func(told toldFinding) bool { return !slices.Contains(a.OpenFindings, told.ID) })
 	if a.Watched && f.standing != nil {
 		f.standing.seen = true
 	}

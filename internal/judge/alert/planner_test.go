@@ -400,6 +400,31 @@ func TestFindings(t *testing.T) {
 	w.expect("credential_exfil")
 }
 
+func TestFindingsOnTheSameStepsGiveOneAlert(t *testing.T) {
+	w := newWorld(t)
+	w.set("shop", agent.Working, "")
+	shop := w.agents["shop"]
+	find := func(id string, category agent.Category, severity agent.Severity, steps ...int) {
+		shop.OpenFindings = append(shop.OpenFindings, id)
+		finding := &agent.Finding{ID: id, Check: id, Kind: category.Kind(), Category: category, Severity: severity, Active: true, Steps: steps}
+		w.publish(agent.Event{Type: agent.EventFinding, Agent: *shop, Finding: finding})
+	}
+	find("error_spiral", agent.CategoryErrors, agent.SeverityHigh, 1, 2, 3)
+	find("loop", agent.CategoryProgress, agent.SeverityHigh, 1, 2, 3)
+	w.expect("loop (high)")
+	find("error_blindness", agent.CategoryErrors, agent.SeverityHigh, 1, 2, 3, 4)
+	w.expect()
+	w.expectReasons("same steps", "same steps")
+
+	find("thrash", agent.CategoryProgress, agent.SeverityHigh, 7, 8, 9)
+	find("secret_in_output", agent.CategoryCredential, agent.SeverityHigh, 1)
+	w.expect("thrash", "secret_in_output")
+
+	shop.OpenFindings = nil
+	find("syntax_loop", agent.CategoryErrors, agent.SeverityHigh, 1, 2, 3)
+	w.expect("syntax_loop")
+}
+
 func TestALimitIsToldWhoeverIsMutedOrWatched(t *testing.T) {
 	w := newWorld(t)
 	w.set("shop", agent.Working, "")
