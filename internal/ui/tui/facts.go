@@ -152,7 +152,7 @@ func verdictLook(verdict agent.Verdict) look {
 // verdictOf names the worst check, where there is one.
 func verdictOf(a *agent.Agent) line {
 	switch {
-	case a.Verdict == nil:
+	case a.Verdict == nil, *a.Verdict == agent.VerdictOK && (a.State == agent.Error || a.Stale): // "ok" would contradict its state
 		return nil
 	case *a.Verdict == agent.VerdictOK:
 		return faint.of("ok")

@@ -37,55 +37,6 @@ func isSimple(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return (r < ' ' || r > '~') && (r < '─' || r > '◌') })
 }
 
-// steady reduces each character on whose width terminals disagree, such as a joined emoji, to one on which they agree.
-// Otherwise it would push every border to its right out of place.
-func steady(s string) string {
-	if isSimple(s) {
-		return s
-	}
-	var out strings.Builder
-	for s != "" {
-		cluster, width := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
-		s = s[len(cluster):]
-		if isSimple(cluster) || cluster == "\n" {
-			out.WriteString(cluster)
-			continue
-		}
-		runes, sum := []rune(cluster), 0
-		for _, r := range runes {
-			sum += ansi.StringWidthWc(string(r))
-		}
-		first := string(runes[0])
-		switch {
-		case width == 0:
-		case isFlagLetter(runes[0]):
-			for _, r := range slices.DeleteFunc(runes, func(r rune) bool { return !isFlagLetter(r) }) {
-				out.WriteRune(r - flagLetterA + 'A')
-			}
-		case clings(cluster):
-			out.WriteString("?")
-		case sum == width:
-			out.WriteString(cluster)
-		case text.Width(first) == ansi.StringWidthWc(first):
-			out.WriteString(first)
-		default:
-			out.WriteString("?")
-		}
-	}
-	return out.String()
-}
-
-// clings reports whether a cluster, such as a skin tone by itself, would become one with its neighbour in another span.
-func clings(cluster string) bool {
-	before, _ := ansi.FirstGraphemeCluster(" "+cluster, ansi.GraphemeWidth)
-	itself, _ := ansi.FirstGraphemeCluster(cluster+" ", ansi.GraphemeWidth)
-	return before != " " || itself != cluster
-}
-
-const flagLetterA = 0x1F1E6
-
-func isFlagLetter(r rune) bool { return r >= flagLetterA && r < flagLetterA+26 }
-
 // repeat draws a one-cell sign n times.
 func (st style) repeat(sign string, n int) line {
 	if n <= 0 {

@@ -11,11 +11,16 @@ import (
 	"agentwatch/internal/text/figure"
 )
 
-func scoreStyle(score int) style {
+// scoreStyle is stricter with security, where any loss is a risk.
+func scoreStyle(name string, score int) style {
+	leastGood, leastFair := 80, 60
+	if name == "Security" {
+		leastGood, leastFair = 100, 50
+	}
 	switch {
-	case score >= 80:
+	case score >= leastGood:
 		return good
-	case score >= 60:
+	case score >= leastFair:
 		return warning
 	}
 	return danger
@@ -29,7 +34,7 @@ func (m *model) scoresPage(a *agent.Agent, width int) page {
 				lines = append(lines, join(plain.of(name).fit(nameWidth), faint.of(figure.NotAvailable)))
 				return
 			}
-			st := scoreStyle(*score)
+			st := scoreStyle(name, *score)
 			lines = append(lines, join(plain.of(name).fit(nameWidth), bold.of(fmt.Sprintf("%3d ", *score)),
 				gauge(float64(*score)/100, min(max(width-besideGauge, 0), 30), st), gap(1), st.of(word(*score))))
 			for _, loss := range review.Deductions[strings.ToLower(name)] {
