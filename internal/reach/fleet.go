@@ -138,6 +138,8 @@ func (sc Scope) WithFleetUsage(ctx context.Context, report *history.Report, rule
 	defer stop()
 	if v.Self == fleet.Owner {
 		report = history.EmptyReport(report.Period)
+	} else if report.Waiting != nil {
+		sc.Remark("the waiting is that of this machine's agents only")
 	}
 	for _, h := range v.List().Hosts {
 		if h.Stale {

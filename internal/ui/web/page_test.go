@@ -76,6 +76,7 @@ func TestThePage(t *testing.T) {
 		{"a lost connection shows, and recovers", connectionRecovers},
 		{"a fleet's agents are addressed by host", fleetIsShown},
 		{"a long list is drawn as it is scrolled", longListGrows},
+		{"an agent outside tmux says what it asks, and why it has no buttons", panelessAgentIsExplained},
 		{"markup stays text", markupStaysText},
 	} {
 		t.Run(story.name, func(t *testing.T) { story.play(person{tab.For(t), data, t, base}) })
@@ -240,4 +241,15 @@ func markupStaysText(p person) {
 func colouredSpan(colour string) (span api.Span) {
 	span.Text, span.FG = "x", colour
 	return span
+}
+
+func panelessAgentIsExplained(p person) {
+	a := running("shop", agent.Blocked)
+	a.Pane, a.Step = nil, "Bash: rm -rf dist"
+	p.sees(a)
+	p.WaitText(".card .subject", "rm -rf dist")
+	p.WaitText(".card .hint", "outside tmux")
+	if place := p.Text(".card .place"); place != "claude" {
+		p.t.Errorf("under the name of its project stands %q", place)
+	}
 }

@@ -45,6 +45,15 @@ export function dialogPanel(agent) {
     draft.confirming ? confirmation(agent, draft) : choices(agent, draft));
 }
 
+/** What is known of an agent that is held up, but shows no dialog that can be read. */
+export function withoutDialog({ state: held, detail, step, pane }) {
+  return [
+    held === 'blocked' && step && h('pre.subject', step),
+    h('p.question', detail),
+    held === 'blocked' && !pane && h('p.hint', 'It runs outside tmux, so it has to be answered where it runs.'),
+  ];
+}
+
 function riskNote(risk) {
   if (!risk) return null;
   if (risk.level === 'none') return h('p.no-risk', icon('safe'), 'No risk found');

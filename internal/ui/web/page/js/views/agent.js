@@ -9,7 +9,7 @@ import { money } from '../lib/format.js';
 import { icon } from '../lib/icons.js';
 import { contextGauge, heldFor, sparkline, stateIcon, stateWord, tag, toneOf, verdictTag } from '../parts/badges.js';
 import { composer } from '../parts/composer.js';
-import { dialogPanel } from '../parts/dialog.js';
+import { dialogPanel, withoutDialog } from '../parts/dialog.js';
 import { empty, notice } from '../parts/layout.js';
 import { explainTab } from './explain.js';
 import { healthTab } from './health.js';
@@ -65,5 +65,5 @@ function summary(agent) {
       tag(toneOf(agent), `${word} ${heldFor(agent)}`), verdictTag(agent),
       h('span.measures', sparkline(agent.pulse), contextGauge(agent), agent.cost_usd != null && h('span.cost', money(agent.cost_usd)))),
     agent.asked && h('p.asked', agent.asked),
-    !agent.dialog && ['blocked', 'error', 'unknown'].includes(agent.state) && h('p.question', agent.detail));
+    !agent.dialog && ['blocked', 'error', 'unknown'].includes(agent.state) && withoutDialog(agent));
 }

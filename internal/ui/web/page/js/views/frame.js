@@ -35,13 +35,14 @@ export function frame() {
 }
 
 function topBar() {
-  const today = state.agents && todaysReport().value;
+  // The cost view has that figure from a report of its own, which is fetched at other times.
+  const today = state.agents && state.route.view !== 'cost' && todaysReport().value;
   const [tone, word] = { live: state.demo ? ['warn', 'Demo'] : ['good', 'Live'], lost: ['bad', 'Offline'] }[state.link] ?? ['plain', 'Connecting'];
   const readOnly = state.link === 'live' && state.session?.read_only;
   return h('header.top',
     h('a.brand', { href: '#/' }, h('span.logo', icon('logo')), 'agentwatch'),
     tightestQuota(),
-    today?.total.cost_usd != null && h('a.today', { href: '#/cost' }, h('strong', money(today.total.cost_usd), today.total.cost_partial && '+'), ' today'),
+    today?.total?.cost_usd != null && h('a.today', { href: '#/cost' }, h('strong', money(today.total.cost_usd), today.total.cost_partial && '+'), ' today'),
     h('span.link', { class: `is-${tone}`, title: readOnly && sentence(readOnly) }, readOnly ? 'Read-only' : word),
     h('button.icon-button', { type: 'button', 'aria-label': 'Settings and keys', onclick: () => change({ settingsOpen: true }) }, icon('more')));
 }

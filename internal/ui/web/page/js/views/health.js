@@ -28,8 +28,9 @@ export function healthTab(agent) {
 
 function score(name, value, losses) {
   if (value == null) return null;
+  const [good, fair] = name === 'security' ? [100, 50] : [80, 60];
   return h('.stat', h('span.label', sentence(name)), h('strong', value),
-    meter(value / 100, value >= 60 ? 'good' : value >= 40 ? 'warn' : 'bad'),
+    meter(value / 100, value >= good ? 'good' : value >= fair ? 'warn' : 'bad'),
     losses.map(({ cause, points }) => h('span.loss', h('span', words(cause)), h('span', `−${points}`))));
 }
 

@@ -7,7 +7,7 @@ import { h, memo } from '../lib/dom.js';
 import { duration, money, sentence } from '../lib/format.js';
 import { icon } from '../lib/icons.js';
 import { contextGauge, heldFor, sparkline, stateIcon, stateWord, tag, thisMinute, toneOf, verdictTag } from '../parts/badges.js';
-import { dialogPanel } from '../parts/dialog.js';
+import { dialogPanel, withoutDialog } from '../parts/dialog.js';
 import { empty, heading, notice } from '../parts/layout.js';
 import { quotaMeters } from '../parts/quota.js';
 
@@ -80,7 +80,7 @@ function section({ name, title, agents }, beside, room) {
 }
 
 export function whereabouts(agent, fleet) {
-  return h('span.place', fleet && h('span.host', icon('host'), agent.host), [placeOf(agent), agent.program].filter(Boolean).join(' · '));
+  return h('span.place', fleet && h('span.host', icon('host'), agent.host), [placeOf(agent), agent.program].filter((fact) => fact && fact !== agent.name).join(' · '));
 }
 
 const mutedSign = (agent) => agent.muted && h('span.muted', { role: 'img', 'aria-label': 'muted' }, icon('muted'));
@@ -92,7 +92,7 @@ function card(agent, fleet) {
       h('span.who', h('span.name', h('strong', agent.name), mutedSign(agent)), whereabouts(agent, fleet)),
       tag(agent.state, `${stateWord(agent)} ${heldFor(agent)}`), icon('next')),
     (agent.asked || verdictTag(agent)) && h('.background', agent.asked && h('p.asked', agent.asked), verdictTag(agent)),
-    agent.dialog ? dialogPanel(agent) : h('p.question', agent.detail));
+    agent.dialog ? dialogPanel(agent) : withoutDialog(agent));
 }
 
 const row = memo((agent, selected, held, fleet) =>
