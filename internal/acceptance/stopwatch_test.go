@@ -119,7 +119,8 @@ func (d *timedDashboard) drain(length time.Duration) {
 
 func (d *timedDashboard) quit() {
 	d.press('q')
-	for range d.output {
+	for open := true; open; {
+		_, open = <-d.output
 	}
 	_, _ = d.command.Wait(), d.terminal.Close()
 }
