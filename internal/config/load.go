@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,11 +9,10 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
 
 	"agentwatch/internal/text"
+	"agentwatch/internal/text/yamldoc"
 )
 
 // Error is a fault in the config. It never quotes a value, which may be a secret.
@@ -95,36 +93,11 @@ func Parse(dirs Dirs, data []byte, rules ...Rule) (Config, error) {
 	return config, nil
 }
 
-// noBreakSpace matches one that is in no comment and no quotes.
-var noBreakSpace = text.LazyRegexp(`(?m)^[^#"'\n]*\x{A0}`)
 
 func parseYAML(data []byte) (ast.Node, error) {
-	if line := text.TooDeepAt(data); line > 0 {
-		return nil, &Error{Line: line, Problem: "nested too deeply; check that it is the right file"}
-	}
-	// Text copied from a web page has these, and YAML takes them for letters.
-	if at := noBreakSpace().FindIndex(data); at != nil {
-		return nil, &Error{Line: 1 + bytes.Count(data[:at[0]], []byte("\n")), Problem: "a no-break space (U+00A0); type an ordinary space in its place"}
-	}
-	file, err := parser.ParseBytes(data, 0)
-	if err != nil {
-		const advice = "; check the quotes, the brackets and the indentation, which must be spaces and not tabs"
-		fault := &Error{Problem: "not valid YAML" + advice}
-		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-			fault.Line = syntax.GetToken().Position.Line
-			fault.Problem = "not valid YAML (" + text.OneLine(syntax.GetMessage()) + ")" + advice
-		}
-		return nil, fault
-	}
-	var root ast.Node
-	for _, document := range file.Docs {
-		if document.Body == nil || document.Body.Type() == ast.DirectiveType {
-			continue
-		}
-		if root != nil {
-			return nil, &Error{Line: document.Body.GetToken().Position.Line, Problem: "a second document; remove the --- before it"}
-		}
-		root = document.Body
+	root, fault := yamldoc.Parse(data)
+	if fault != nil {
+		return nil, &Error{Line: fault.Line, Problem: fault.Problem}
 	}
 	return root, nil
 }

@@ -309,6 +309,7 @@ patterns:
     dialog: review
     region: options
     match: '\A\W*1\. Submit answers'
+    question: ['Ready to submit your answers\?', ' Submit\n+((?s:.*))'] # newer versions only list them
     reason: The answers wait to be submitted
   - name: question_tabs
     state: blocked

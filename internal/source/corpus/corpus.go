@@ -81,8 +81,11 @@ const screenSuffix = ".screen"
 func Find(root string) ([]string, error) {
 	if info, err := os.Stat(root); err != nil {
 		return nil, err
-	} else if !info.IsDir() {
-		return []string{strings.TrimSuffix(root, filepath.Ext(root)) + screenSuffix}, nil
+	} else if extension := filepath.Ext(root); !info.IsDir() {
+		if extension != screenSuffix && extension != ".yaml" {
+			return nil, fmt.Errorf("%s is neither a %s file nor the label of one", root, screenSuffix)
+		}
+		return []string{strings.TrimSuffix(root, extension) + screenSuffix}, nil
 	}
 	var paths []string
 	// The separator makes the walk follow a root that is a link.

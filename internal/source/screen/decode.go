@@ -10,9 +10,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	yamlparser "github.com/goccy/go-yaml/parser"
 
 	"agentwatch/internal/text"
+	"agentwatch/internal/text/yamldoc"
 )
 
 // Place is a line of a detector file.
@@ -79,24 +79,11 @@ func decodeFile(file File) (*source, *FileError) {
 	if line := tabIndentedLine(data); line > 0 {
 		return nil, Place{file.Name, line}.errorf("this line is indented with a tab, which YAML forbids; use spaces")
 	}
-	if line := text.TooDeepAt(data); line > 0 {
-		return nil, Place{file.Name, line}.errorf("nested too deeply; check that it is the right file")
+	root, fault := yamldoc.Parse(data)
+	if fault != nil {
+		return nil, Place{file.Name, fault.Line}.errorf("%s", fault.Problem)
 	}
-	tree, err := yamlparser.ParseBytes(data, 0)
-	if err != nil {
-		return nil, src.yamlError(err)
-	}
-	for _, document := range tree.Docs {
-		switch {
-		case document.Body == nil:
-		case src.root != nil:
-			line := document.Body.GetToken().Position.Line
-			return nil, Place{file.Name, line}.errorf("a second YAML document starts here; give each program its own file")
-		default:
-			src.root = document.Body
-		}
-	}
-	if src.root == nil {
+	if src.root = root; root == nil {
 		return nil, Place{file.Name, 1}.errorf("the file is empty; it needs at least 'format: %d' and 'program: NAME'", FormatVersion)
 	}
 	// The version comes first: a newer format's keys would only be reported as unknown.

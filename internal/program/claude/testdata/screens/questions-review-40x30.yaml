@@ -10,6 +10,7 @@ provenance: measured
 expect:
   state: PERMISSION
   dialog: review
+  question: 'Database: PostgreSQL Payments: Card'
   options:
   - "n": 1
     label: Submit answers
