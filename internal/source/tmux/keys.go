@@ -67,22 +67,11 @@ func (s Server) Type(ctx context.Context, pane string, decide func(Frame) Input)
 	args = append(append(args, part...), "display-message", "-p", "-t", pane, frameFormat(mark))
 	c, cancel := s.newCall(ctx, append(append(args, part...), "source-file", "-")...)
 	defer cancel()
-	stdin, err := c.StdinPipe()
-	if err != nil {
-		return NotSent, err
-	}
-	stdout, err := c.StdoutPipe()
-	if err != nil {
-		return NotSent, err
-	}
-	if err := c.Start(); err != nil {
-		return NotSent, c.explain(err)
-	}
-	defer context.AfterFunc(c.ctx, func() { _ = stdout.Close() })()
-
-	outcome, err := converse(stdin, bufio.NewReaderSize(stdout, 1<<14), pane, mark, decide)
-	_ = stdin.Close()
-	_ = c.Wait() // tmux can refuse and exit with 0, so only what it printed counts
+	outcome := NotSent
+	err := c.converse(func(commands io.WriteCloser, output *bufio.Reader) (err error) {
+		outcome, err = lookAndType(commands, output, pane, mark, decide)
+		return err
+	})
 	switch {
 	case err == nil:
 		return outcome, nil
@@ -92,7 +81,7 @@ func (s Server) Type(ctx context.Context, pane string, decide func(Frame) Input)
 	return outcome, c.explain(err)
 }
 
-func converse(commands io.WriteCloser, output *bufio.Reader, pane, mark string, decide func(Frame) Input) (Outcome, error) {
+func lookAndType(commands io.WriteCloser, output *bufio.Reader, pane, mark string, decide func(Frame) Input) (Outcome, error) {
 	frame, err := readFrame(output, mark)
 	if err != nil {
 		return NotSent, err

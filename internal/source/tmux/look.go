@@ -91,34 +91,21 @@ func (s Server) LookAgain(ctx context.Context, earlier []Pane, want func(Pane) b
 	c, cancel := s.newCall(ctx, "list-clients", "-F", onTerminals, ";",
 		"list-panes", "-a", "-f", filter, "-F", format, ";", "display-message", "-p", mark+"end", ";", "source-file", "-")
 	defer cancel()
-	stdin, err := c.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	stdout, err := c.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	asked := time.Now()
-	if err := c.Start(); err != nil {
-		return nil, c.explain(err)
-	}
-	defer context.AfterFunc(c.ctx, func() { _ = stdout.Close() })()
-
-	output := bufio.NewReaderSize(stdout, 1<<14)
-	listing, err := readUntil(output, mark+"end\n")
 	var panes []Pane
-	if err == nil {
+	asked := time.Now()
+	err := c.converse(func(commands io.WriteCloser, output *bufio.Reader) error {
+		listing, err := readUntil(output, mark+"end\n")
+		if err != nil {
+			return err
+		}
 		clients, _, _ := strings.Cut(listing, mark)
 		shownSessions := strings.Fields(clients)
 		panes = merge(earlier, parsePanes(listing, mark, shownSessions))
 		for i := range panes {
 			panes[i].ServerHasClient, panes[i].Seen = len(shownSessions) > 0, asked
 		}
-		err = capture(panes, want, mark, stdin, output)
-	}
-	_ = stdin.Close()
-	_ = c.Wait() // a pane that died makes the exit code 1; the marks tell whether all was read
+		return capture(panes, want, mark, commands, output)
+	})
 	if err == nil {
 		return panes, nil
 	}

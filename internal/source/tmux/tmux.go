@@ -3,17 +3,14 @@
 package tmux
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -32,49 +29,6 @@ type Server struct {
 	Socket string
 	// Timeout is DefaultTimeout if zero.
 	Timeout time.Duration
-}
-
-// Sockets lists the user's sockets in tmux's own folder, after that of the server in which this process runs.
-func Sockets(getenv func(string) string) []string {
-	var sockets []string
-	if own := OwnSocket(getenv); own != "" {
-		sockets = append(sockets, own)
-	}
-	dir := filepath.Join(cmp.Or(getenv("TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(os.Getuid()))
-	entries, _ := os.ReadDir(dir) // no folder means that tmux has never run
-	for _, entry := range entries {
-		if entry.Type()&os.ModeSocket != 0 {
-			sockets = append(sockets, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return sockets
-}
-
-// OwnSocket is the socket of the server in which this process runs, or "". $TMUX is "SOCKET,PID,SESSION".
-func OwnSocket(getenv func(string) string) string {
-	fields := strings.Split(getenv("TMUX"), ",")
-	return strings.Join(fields[:max(len(fields)-2, 0)], ",")
-}
-
-// SameSocket reports whether two paths lead to one socket.
-func SameSocket(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return a == b
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
-}
-
-// Distinct drops the paths that lead to a socket already listed.
-func Distinct(sockets []string) []string {
-	var distinct []string
-	for _, socket := range sockets {
-		if !slices.ContainsFunc(distinct, func(seen string) bool { return SameSocket(seen, socket) }) {
-			distinct = append(distinct, socket)
-		}
-	}
-	return distinct
 }
 
 // call is one run of the tmux client.
@@ -117,6 +71,27 @@ func (c *call) explain(err error) error {
 	return err
 }
 
+// converse runs a call that ends in "source-file -", while talk reads its output and gives it further commands. The
+// exit code says nothing: tmux can refuse and exit with 0, and a pane that has died makes it 1.
+func (c *call) converse(talk func(commands io.WriteCloser, output *bufio.Reader) error) error {
+	stdin, err := c.StdinPipe()
+	if err != nil {
+		return err
+	}
+	stdout, err := c.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := c.Start(); err != nil {
+		return err
+	}
+	defer context.AfterFunc(c.ctx, func() { _ = stdout.Close() })()
+	err = talk(stdin, bufio.NewReaderSize(stdout, 1<<14))
+	_ = stdin.Close()
+	_ = c.Wait()
+	return err
+}
+
 // run runs commands that print little.
 func (s Server) run(ctx context.Context, args ...string) (string, error) {
 	c, cancel := s.newCall(ctx, args...)
@@ -138,18 +113,6 @@ func (s Server) run(ctx context.Context, args ...string) (string, error) {
 		return "", c.explain(err)
 	}
 	return string(output), nil
-}
-
-// Show makes the pane the active one of its window and session, and moves a client to it: the one that this process
-// runs under, or else the one used last. It reports false if no client is attached.
-func (s Server) Show(ctx context.Context, pane Pane) (attached bool, err error) {
-	target := pane.SessionID + ":." + pane.ID
-	clients, err := s.run(ctx, "select-window", "-t", target, ";", "select-pane", "-Z", "-t", target, ";", "list-clients", "-F", "x")
-	if err != nil || clients == "" {
-		return false, err
-	}
-	_, err = s.run(ctx, "switch-client", "-Z", "-t", target)
-	return err == nil, err
 }
 
 // Installed reports whether there is a tmux to run.
