@@ -53,6 +53,7 @@ func hostPrograms(t testing.TB) (mounts []sandbox.Mount, searchPath string) {
 		prefix := "/opt/" + name
 		show(program, prefix+"/bin/"+name)
 		show(filepath.Join(filepath.Dir(program), "..", "lib"), prefix+"/lib")
+		show(filepath.Join(filepath.Dir(program), "..", "share", "terminfo"), prefix+"/share/terminfo")
 		dirs = append(dirs, prefix+"/bin")
 	}
 	return mounts, strings.Join(append(dirs, "/usr/local/bin", "/usr/bin", "/bin"), ":")

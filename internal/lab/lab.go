@@ -71,7 +71,7 @@ func New(t testing.TB) *Lab {
 	}
 	l := &Lab{t: t, box: box, env: []string{
 		"HOME=" + Home, "USER=" + sandbox.User, "SHELL=/bin/bash", "LANG=C.UTF-8", "PATH=" + searchPath,
-		"TERMINFO_DIRS=/lib/terminfo:/usr/share/terminfo", // a tmux from elsewhere looks only under its own prefix
+		"TERMINFO_DIRS=/opt/tmux/share/terminfo:", // for a tmux that is not the system's; the empty entry is the usual place
 	}}
 	t.Cleanup(box.Close)
 	l.Model = model.NewServer(func(err error) { t.Error(err) })
