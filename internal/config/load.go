@@ -93,7 +93,6 @@ func Parse(dirs Dirs, data []byte, rules ...Rule) (Config, error) {
 	return config, nil
 }
 
-
 func parseYAML(data []byte) (ast.Node, error) {
 	root, fault := yamldoc.Parse(data)
 	if fault != nil {
