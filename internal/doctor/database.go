@@ -29,11 +29,15 @@ func (x *exam) examineDatabase(ctx context.Context) []Result {
 	schema, newest, err := store.Inspect(path, 2*time.Second, func(query string, columns ...any) error {
 		return database.Read(ctx, path, func(s database.Snapshot) error { return s.Each(query, nil, columns, func() {}) })
 	})
+	taken := info.Size()
+	if log, err := os.Stat(path + "-wal"); err == nil {
+		taken += log.Size() // a young database is nearly all in here
+	}
 	switch {
 	case err != nil:
 		return []Result{problem(Failed, err.Error(), reportBug)}
 	case schema < newest:
-		return []Result{fine("%s is sound (%s); its next use upgrades it from schema %d to %d", path, size(info.Size()), schema, newest)}
+		return []Result{fine("%s is sound (%s); its next use upgrades it from schema %d to %d", path, size(taken), schema, newest)}
 	}
-	return []Result{fine("%s is sound (%s, schema %d)", path, size(info.Size()), schema)}
+	return []Result{fine("%s is sound (%s, schema %d)", path, size(taken), schema)}
 }

@@ -1,8 +1,6 @@
 package bundle
 
 import (
-	"fmt"
-
 	"agentwatch/internal/agent"
 	"agentwatch/internal/watch"
 )
@@ -37,7 +35,7 @@ func (b *Bundle) addAgents(look *watch.Look, withScreens bool) {
 		sightings = append(sightings, describeSighting(s))
 		if withScreens && s.Pane != nil && s.Pane.Captured {
 			screens = append(screens, File{
-				Name:    fmt.Sprintf("screens/%s-%d.screen", s.Agent.Program, s.Agent.PID),
+				Name:    "screens/" + s.Agent.ID + ".screen",
 				Holds:   "what that agent's pane shows now, which may be your prompts and code",
 				content: s.Pane.Capture, isScreen: true,
 			})

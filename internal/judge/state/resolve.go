@@ -50,7 +50,7 @@ var rules = []rule{
 		reason: "a parent with a working subagent is working"},
 
 	{source: agent.SourceScreen, state: agent.Error,
-		reason: "the last turn ended in an error, which a session file calls idle"},
+		reason: "the screen shows an error, which other sources can take for idleness"},
 	{source: agent.SourceHook, state: agent.Error,
 		reason: "a hook says that the last turn failed"},
 	{source: agent.SourceTranscript, state: agent.Error,

@@ -57,5 +57,5 @@ func TestAnAttemptThatWasRetriedIsNoError(t *testing.T) {
 		fmt.Sprintf(failed, "400 last"),
 	)
 	h.wantOutput("steps "+path, "retried after 429 first", "retried after 429 second", "! 400 last")
-	h.wantRefusal("gzip -dk", "steps", h.write("old.gz", "\x1f\x8b\x08"))
+	h.wantRefusal("decompressing", "steps", h.write("old.gz", "\x1f\x8b\x08"))
 }
