@@ -73,7 +73,7 @@ func (e *env) printEventJSON(event agent.Event) {
 
 // printEvent writes columns of fixed widths, as later lines are not known yet.
 func (e *env) printEvent(event *agent.Event) {
-	const whatWidth, leastNoteWidth, roomForDate = 17, 8, 60
+	const idWidth, whatWidth, leastNoteWidth, roomForDate, roomForID = 16, 17, 8, 60, 100
 	nameWidth, clock := 20, time.Stamp
 	if e.columns > 0 && e.columns < roomForDate {
 		clock = time.TimeOnly
@@ -101,9 +101,13 @@ func (e *env) printEvent(event *agent.Event) {
 	if e.columns > 0 && e.columns < besideName+nameWidth+leastNoteWidth {
 		note = ""
 	}
+	who := e.paint(bold, padded(name, nameWidth))
+	if e.columns == 0 || e.columns >= roomForID {
+		who += "  " + e.paint(faint, padded(event.Agent.ID, idWidth)) // names repeat, and change with the task
+	}
 	line := fmt.Sprintf("%s  %s  %s  %s",
 		e.paint(faint, fmt.Sprintf("%5s  %s", seq, event.Time.In(e.now().Location()).Format(clock))),
-		e.paint(bold, padded(name, nameWidth)), e.paint(stateStyles[event.To], padded(what, whatWidth)), text.OneLine(note))
+		who, e.paint(stateStyles[event.To], padded(what, whatWidth)), text.OneLine(note))
 	e.printf("%s\n", e.fitLine(strings.TrimRight(line, " ")))
 }
 

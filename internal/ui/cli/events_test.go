@@ -19,3 +19,14 @@ func TestAnEventShowsItsNewStateOnANarrowTerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestEventsTellApartAgentsOfOneName(t *testing.T) {
+	event := agent.Event{Type: agent.EventState, Agent: agent.Agent{Name: "shop", ID: "opencode-4194303"}, From: agent.Idle, To: agent.Working}
+	for _, columns := range []int{0, 100, 200} {
+		var out strings.Builder
+		(&env{stdout: &out, now: time.Now, columns: columns}).printEvent(&event)
+		if !strings.Contains(out.String(), "opencode-4194303  idle → working") {
+			t.Errorf("at %d columns: %q", columns, out.String())
+		}
+	}
+}
