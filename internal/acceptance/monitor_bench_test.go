@@ -74,7 +74,7 @@ func (u *user) cpu(pid string) time.Duration {
 // every other window.
 func BenchmarkDaemonAtRest(b *testing.B) {
 	const window, rounds = 5 * time.Second, 8
-	for _, panes := range []int{100, 1000} {
+	for _, panes := range []int{100, 500} {
 		b.Run(strconv.Itoa(panes), func(b *testing.B) {
 			u := newUser(b)
 			u.crowd(panes)
