@@ -129,6 +129,13 @@ func TestForksSeveralRequestsAndEndings(t *testing.T) {
 		2 responses: 30 in, 13 out, 0 cache read, 0 cache write; 1 skipped`)
 }
 
+func TestResponsesWithoutIDsCountEach(t *testing.T) {
+	logtest.Expect(t, logtest.ReadText(t, Export, `{"info":{"id":"ses_1","time":{}},"messages":[
+		{"info":{"role":"assistant","time":{"created":1000},"tokens":{"input":20}}},
+		{"info":{"role":"assistant","time":{"created":2000},"tokens":{"input":20}}}]}`), `
+		2 responses: 40 in, 0 out, 0 cache read, 0 cache write; 0 skipped`)
+}
+
 func TestPlacesSubagentsAndKilo(t *testing.T) {
 	home := t.TempDir()
 	for path, extra := range map[string]string{"data/opencode/opencode-beta.db": "", "elsewhere": "CREATE TABLE kilo_board (id)"} {

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"fmt"
 	"hash/maphash"
 	"slices"
 	"time"
@@ -90,6 +91,9 @@ func (r *Recorder) Response(response agent.Response) {
 	usage.CacheWriteHour = min(usage.CacheWriteHour, usage.CacheWrite)
 	if usage.Total() == 0 {
 		return
+	}
+	if response.ID == "" { // or all such responses, of every log, would count as one
+		response.ID = fmt.Sprint(response.Time.UnixNano(), " ", response.Model, " ", *usage)
 	}
 	if r.WantsSteps() {
 		key := r.hash("response", response.ID)
