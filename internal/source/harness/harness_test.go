@@ -80,6 +80,7 @@ func TestSettings(t *testing.T) {
 		{nil, "A=a\n" + strings.Repeat("A=$A$A\n", 64) + "CONTEXT_DIR=${A//a/$A}", "0s " + usual, "CONTEXT_DIR is ignored"},
 		{nil, "CONTEXT_DIR=rows", "0s /shop-lee/rows", ""},
 		{nil, "\nCONTEXT_DIR=\"$(pwd)/rows\"", "0s " + usual, "harness.env:2: CONTEXT_DIR is ignored"},
+		{nil, "CONTEXT_DIR=${HOME@Q${1}A}", "0s " + usual, "CONTEXT_DIR is ignored"},
 		{nil, "LEAD_NUDGE_THRESHOLD_S=15m", "0s " + usual, `"15m" is ignored`},
 		{map[string]string{"TOKEN": "x"}, "CONTEXT_DIR=/a$TOKEN", "0s /a", ""},
 		{map[string]string{thresholdKey: "5", contextDirKey: "/env"}, "LEAD_NUDGE_THRESHOLD_S=60\nCONTEXT_DIR=/file", "5s /env", ""},

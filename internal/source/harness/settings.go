@@ -136,6 +136,7 @@ func expand(written string, lookUp func(string) string) (value string, ok bool) 
 	if len(written) > mostBytes || replacement().MatchString(written) {
 		return "", false
 	}
+	defer func() { _ = recover() }() // the library panics at forms that it does not know, and ok stays false
 	value, err := shell.Expand(written, lookUp)
 	return value, err == nil && len(value) <= mostBytes
 }
