@@ -34,6 +34,7 @@ func BenchmarkDashboardWith500Agents(b *testing.B) {
 				}
 			}
 			u.WriteFile(lab.Bin+"/stopwatch", string(must(os.ReadFile(must(os.Executable())))))
+			u.Must("chmod", "+x", lab.Bin+"/stopwatch")
 			for b.Loop() {
 				u.Must("rm", "-f", "figures")
 				u.Shell(lab.Options{Dir: lab.Home}).Submit(line + " >out 2>&1; mv out figures")
