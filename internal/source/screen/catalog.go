@@ -64,7 +64,7 @@ func (c Catalog) identify(s *Screen) (Detector, Identity) {
 	for _, d := range c {
 		id := d.Identify(s)
 		// A pane that runs some other command is not at a shell's prompt, whatever that command prints.
-		if id.Confidence <= LeastConfidence || s.Command != "" && d.Info().Program == agent.Shell && !isRemote(s.Command) {
+		if id.Confidence <= LeastConfidence || s.Command != "" && d.Info().Program == agent.Shell && !mayShowShell(s.Command) {
 			continue
 		}
 		if id.Footing > claim.Footing || id.Footing == claim.Footing && id.Confidence > claim.Confidence {
@@ -75,11 +75,6 @@ func (c Catalog) identify(s *Screen) (Detector, Identity) {
 		}
 	}
 	return best, claim
-}
-
-// isRemote reports whether the command shows the screen of a program that runs elsewhere.
-func isRemote(command string) bool {
-	return slices.Contains([]string{"ssh", "mosh-client", "docker", "podman", "kubectl", "sudo", "su", "tmux"}, commandName(command))
 }
 
 // Infos describes every detector.

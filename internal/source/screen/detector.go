@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"path"
 	"strings"
 	"time"
 
@@ -39,33 +38,6 @@ type Info struct {
 	// Files are the user's files that made or changed the detector.
 	Files   []string `json:"files"`
 	BuiltIn bool     `json:"built_in"`
-}
-
-// Command is what a process runs, with any interpreter seen through.
-type Command struct {
-	// Paths are those of the executable and of the script, as far as they are known. A bare name will do.
-	Paths []string
-	Args  []string
-}
-
-// Role is what a process is to a program.
-type Role int
-
-// The roles.
-const (
-	RoleNone        Role = iota // another program
-	RoleHelper                  // a daemon, or a subcommand that runs no agent
-	RoleHeadless                // one run without a screen
-	RoleInteractive             // the agent with its screen
-)
-
-// commandName is the name under which a user would start the file at this path.
-func commandName(file string) string {
-	name := strings.TrimLeft(path.Base(file), "-.") // a login shell, a Nix wrapper
-	for _, suffix := range []string{"-wrapped", ".exe", ".js", ".mjs", ".cjs", ".py", ".sh"} {
-		name = strings.TrimSuffix(name, suffix)
-	}
-	return name
 }
 
 // Identity is a detector's claim to a screen.

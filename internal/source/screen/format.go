@@ -38,15 +38,6 @@ const (
 	KindBase  Kind = "base" // only there to be extended
 )
 
-// processRule recognises the program among the running processes.
-type processRule struct {
-	Names    []string `yaml:"names"`
-	Paths    []string `yaml:"paths"`
-	Ignore   *expr    `yaml:"ignore"`
-	Headless *expr    `yaml:"headless"`
-	Marks    []string `yaml:"marks"`
-}
-
 // item is what the entries of a list have in common: a later file finds them by name.
 type item struct {
 	Name     string `yaml:"name"`

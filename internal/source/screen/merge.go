@@ -17,8 +17,7 @@ func (b boxRule) header() item    { return b.Item }
 func (d definition) changedBy(change definition) definition {
 	merged := d
 	overlay(&merged, change)
-	merged.Process.Names = slices.Concat(d.Process.Names, change.Process.Names)
-	merged.Process.Paths = slices.Concat(d.Process.Paths, change.Process.Paths)
+	merged.Process = d.Process.changedBy(change.Process)
 	merged.Identify = mergeByName(d.Identify, change.Identify)
 	merged.Regions = mergeByName(d.Regions, change.Regions)
 	merged.Patterns = mergeByName(d.Patterns, change.Patterns)

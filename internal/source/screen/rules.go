@@ -2,7 +2,6 @@ package screen
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,42 +14,6 @@ type rules struct {
 }
 
 func (r *rules) Info() Info { return r.info }
-
-func (r *rules) Runs(c Command) Role {
-	rule := &r.def.Process
-	isOurs := func(file string) bool {
-		if isCommandLine(file) {
-			return false
-		}
-		name := commandName(file)
-		return slices.ContainsFunc(rule.Names, func(glob string) bool {
-			matched, _ := path.Match(glob, name) // the syntax was checked on loading
-			return matched
-		}) || slices.ContainsFunc(rule.Paths, func(part string) bool { return strings.Contains(file, part) })
-	}
-	if !slices.ContainsFunc(c.Paths, isOurs) {
-		return RoleNone
-	}
-	// One argument a line, so that a prompt which mentions a flag is not that flag.
-	args := make([]string, len(c.Args))
-	for i, arg := range c.Args {
-		args[i] = strings.ReplaceAll(arg, "\n", " ")
-	}
-	switch joined := strings.Join(args, "\n"); {
-	case rule.Ignore.matchesText(joined):
-		return RoleHelper
-	case rule.Headless.matchesText(joined):
-		return RoleHeadless
-	}
-	return RoleInteractive
-}
-
-// isCommandLine reports whether a process has taken its whole command line as its name, as "npm install @openai/codex"
-// has. What looks like a path there is an argument.
-func isCommandLine(name string) bool {
-	first, _, isPath := strings.Cut(name, "/")
-	return isPath && strings.Contains(first, " ")
-}
 
 func (r *rules) Identify(s *Screen) Identity {
 	var id Identity

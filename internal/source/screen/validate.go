@@ -3,7 +3,6 @@ package screen
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -25,15 +24,9 @@ func (s *source) checkAlone() *FileError {
 		return oneOf(s.at("kind"), "kind", d.Kind, []Kind{KindAgent, KindTool, KindBase})
 	case slices.Contains(d.Version, nil) || slices.Contains(d.SessionName, nil):
 		return s.at("version").errorf("'version' and 'session_name' must not have an empty entry")
-	case slices.Contains(d.Process.Paths, ""):
-		return s.at("process.paths").errorf("an empty path would match every process; remove it")
 	}
-	for _, glob := range d.Process.Names {
-		if _, err := path.Match(glob, ""); err != nil {
-			return s.at("process.names").errorf("the name %q is not a valid glob", glob)
-		}
-	}
-	return cmp.Or(uniqueNames(d.Identify), uniqueNames(d.Patterns), uniqueNames(d.Regions), uniqueNames(d.Layout.Boxes), s.checkKeysAlone())
+	return cmp.Or(s.checkProcess(), uniqueNames(d.Identify), uniqueNames(d.Patterns), uniqueNames(d.Regions),
+		uniqueNames(d.Layout.Boxes), s.checkKeysAlone())
 }
 
 func uniqueNames[T named](entries []T) *FileError {
