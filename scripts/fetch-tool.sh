@@ -72,6 +72,32 @@ fetch_ccusage() {
 	echo "$1" >"$dir/version"
 }
 
+# Each agent gets a folder of its own, as two of them install a command of the same name.
+fetch_newest() {
+	mkdir -p "$tools/newest"
+	newest=$(cd "$tools/newest" && pwd)
+	PATH=$newest/node/bin:$PATH
+	if ! node -e 'process.exit(parseInt(process.versions.node) < 24 ? 1 : 0)'; then
+		have micromamba || fail "The newest agents need Node 24 or later. Put that, or micromamba, on PATH."
+		micromamba create --quiet --yes --prefix "$newest/node" --override-channels --channel conda-forge 'nodejs=24'
+	fi
+	for agent in "$@"; do
+		dir=$newest/${agent%%=*} package=${agent#*=}
+		version=$(npm view "$package" version)
+		[ "$(cat "$dir/version" 2>/dev/null)" != "$version" ] || continue
+
+		echo "Installing $package $version into $dir"
+		rm -rf "$dir"
+		mkdir -p "$dir"
+		npm install --prefix "$dir" --save-exact --ignore-scripts --no-audit --no-fund --loglevel error "$package@$version"
+		# Some put their native program in place with a script, which may start it. So that runs cut off, as in the lab.
+		env -i HOME="$dir" PATH="$PATH" unshare --map-root-user --net --pid --fork \
+			npm run --prefix "$dir/node_modules/$package" --if-present --silent postinstall
+		echo "$version" >"$dir/version"
+	done
+	chmod -R a+rX "$newest" # the sandbox has a user of its own
+}
+
 fetch_golangci_lint() {
 	dir=$tools/golangci-lint-$1
 	[ ! -x "$dir/bin/golangci-lint" ] || return 0
@@ -90,7 +116,8 @@ fetch_golangci_lint() {
 case ${1:-} in
 system) fetch_system ;;
 agents) fetch_agents "$2" "$3" ;;
+newest) shift && fetch_newest "$@" ;;
 ccusage) fetch_ccusage "$2" ;;
 golangci-lint) fetch_golangci_lint "$2" ;;
-*) fail "Usage: $0 system | agents CLAUDE_VERSION CODEX_VERSION | ccusage VERSION | golangci-lint VERSION" ;;
+*) fail "Usage: $0 system | agents CLAUDE_VERSION CODEX_VERSION | newest NAME=PACKAGE... | ccusage VERSION | golangci-lint VERSION" ;;
 esac

@@ -27,7 +27,7 @@ const (
 )
 
 // hostPrograms returns what a lab needs of the host beyond its system folders, and the lab's PATH.
-func hostPrograms(t testing.TB) (mounts []sandbox.Mount, searchPath string) {
+func hostPrograms(t testing.TB, agents string) (mounts []sandbox.Mount, searchPath string) {
 	t.Helper()
 	dirs := []string{Bin, agentsBin}
 	show := func(host, inside string) {
@@ -39,7 +39,7 @@ func hostPrograms(t testing.TB) (mounts []sandbox.Mount, searchPath string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	show(filepath.Join(tools, "agents"), agentsInside)
+	show(filepath.Join(tools, agents), agentsInside)
 
 	// A version manager keeps its programs in the user's home, with their libraries beside them.
 	for _, name := range []string{"tmux", "node"} {

@@ -61,7 +61,13 @@ type Lab struct {
 // New starts an empty lab. The tmux server starts with the first pane.
 func New(t testing.TB) *Lab {
 	t.Helper()
-	mounts, searchPath := hostPrograms(t)
+	return NewWithAgents(t, "agents")
+}
+
+// NewWithAgents is New with the npm packages in another folder of the tools, in place of the pinned agents.
+func NewWithAgents(t testing.TB, folder string) *Lab {
+	t.Helper()
+	mounts, searchPath := hostPrograms(t, folder)
 	box, err := sandbox.Start(mounts)
 	if errors.Is(err, sandbox.ErrUnavailable) {
 		Skip(t, "%v; run the tests on Linux, as root or with user namespaces allowed", err)
@@ -90,6 +96,9 @@ func Skip(t testing.TB, format string, args ...any) {
 	}
 	t.Skipf(format, args...)
 }
+
+// ModelURL is where the lab's programs reach Model.
+func (l *Lab) ModelURL() string { return l.modelURL }
 
 // Listen opens a port on the sandbox's loopback, whose connections the test accepts.
 func (l *Lab) Listen() net.Listener {

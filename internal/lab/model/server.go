@@ -1,6 +1,6 @@
 // Package model is a scripted stand-in for the model behind a coding agent. It speaks Anthropic's
-// Messages API to Claude Code and OpenAI's Responses API to Codex, and records what it was asked and
-// what it billed.
+// Messages API to Claude Code, OpenAI's Responses API to Codex, Google's to Gemini CLI and chat
+// completions to the others, and records what it was asked and what it billed.
 package model
 
 import (
@@ -147,8 +147,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, http.StatusOK, object{"input_tokens": tokens(len(body))})
 	case "POST /v1/responses":
 		err = s.serveResponses(w, r, body)
+	case "POST /v1/chat/completions":
+		err = s.serveChat(w, r, body)
 	default:
-		http.NotFound(w, r)
+		if strings.HasPrefix(r.URL.Path, geminiPath) {
+			err = s.serveGemini(w, r, body)
+		} else {
+			http.NotFound(w, r)
+		}
 	}
 	if err != nil {
 		s.complain(fmt.Errorf("fake model, %s: %w", r.URL.Path, err))

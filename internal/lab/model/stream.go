@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// stream writes server-sent events, which both APIs frame alike.
+// stream writes server-sent events, which all the APIs frame alike.
 type stream struct {
 	ctx context.Context
 	w   http.ResponseWriter
@@ -25,8 +25,27 @@ func (s stream) hungUp() bool { return s.ctx.Err() != nil }
 
 func (s stream) send(event string, data object) {
 	data["type"] = event
-	fmt.Fprintf(s.w, "event: %s\ndata: %s\n\n", event, encode(data))
+	fmt.Fprintf(s.w, "event: %s\n", event)
+	s.sendData(encode(data))
+}
+
+func (s stream) sendData(data string) {
+	fmt.Fprintf(s.w, "data: %s\n\n", data)
 	_ = http.NewResponseController(s.w).Flush() // a failure shows as hungUp
+}
+
+// play emits a step's thinking and text, and waits at its gate, for an API that has no blocks to open and close.
+func (s stream) play(step Step, think, say func(piece string)) {
+	if step.Thinking != "" {
+		s.spell(step.Thinking, step.Pace, think)
+	}
+	if step.Text == "" {
+		step.Hold.pass(s.ctx)
+	}
+	if step.text() != "" {
+		s.spell(step.text(), step.Pace, say)
+	}
+	step.Hold.pass(s.ctx)
 }
 
 var word = regexp.MustCompile(`\s*\S+\s*|\s+`)
