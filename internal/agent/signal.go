@@ -50,6 +50,8 @@ type Call struct {
 	// Input is the arguments as JSON, and Command the command line if a shell is to run.
 	Input   string `json:"input,omitempty"`
 	Command string `json:"command,omitempty"`
+	// CommandStart stands in for both if a command is too long to be sent whole.
+	CommandStart string `json:"command_start,omitempty"`
 }
 
 // SignalReply is the daemon's answer to a signal.

@@ -161,8 +161,9 @@ func (m *Monitor) SetChecks(options check.Options) {
 	m.post(func(l *loop) {
 		l.watcher.Checks = options
 		for _, t := range l.agents {
-			if t.dirty = true; t.weighing != nil {
-				t.weighing.risk = nil
+			t.dirty = true
+			if t.weighing != nil {
+				t.weighing.stale = true
 			}
 		}
 	})
@@ -187,6 +188,7 @@ func (m *Monitor) Run(ctx context.Context) error {
 	if err := l.start(); err != nil {
 		return err
 	}
+	l.watcher.onJudged = l.wakeForRisk
 	l.publish()
 	close(m.ready)
 	l.run()

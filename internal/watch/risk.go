@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
@@ -15,8 +16,6 @@ import (
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/hook"
 	"agentwatch/internal/source/screen"
-	"agentwatch/internal/text"
-	"agentwatch/internal/text/secret"
 )
 
 const (
@@ -32,6 +31,9 @@ type weighing struct {
 	risk      *agent.Risk
 	began     time.Time
 	subagents map[string]*history.Turn
+	// judging is set while the checks run, and stale if they have to run again though the calls are the same.
+	judging *judgement
+	stale   bool
 	// hidden outlasts the call, which ends a moment before its dialog leaves the screen.
 	hidden string
 	// subject is the command with its own line breaks, masked, once the call is known.
@@ -47,6 +49,7 @@ func (w *Watcher) weigh(ctx context.Context, s *subject) {
 	r, now := s.reading, w.Now()
 	if s.running == nil || !isWeighed(r) {
 		if last := s.weighing; last != nil {
+			last.judging.stop()
 			// No hook tells of a denial, and the denied call must not pass for a later one.
 			s.heard = slices.DeleteFunc(s.heard, func(c risk.Call) bool { return c.Asked && c.Time.Before(last.began) })
 		}
@@ -55,20 +58,32 @@ func (w *Watcher) weigh(ctx context.Context, s *subject) {
 	}
 	opened := s.weighing == nil || !reflect.DeepEqual(s.weighing.stake, *r.Stake)
 	if opened {
-		s.weighing = &weighing{stake: *r.Stake, began: now, subagents: map[string]*history.Turn{}}
+		if s.weighing != nil {
+			s.weighing.judging.stop()
+		}
+		s.weighing = &weighing{stake: *r.Stake, began: now, subagents: map[string]*history.Turn{}, stale: true}
 	}
 	g := s.weighing
-	if opened || g.risk != nil && g.risk.Awaited {
+	if opened || g.risk.Awaited {
 		s.findSubagents(ctx, now)
 	}
-	if pending := s.pendingCalls(ctx); g.risk == nil || !slices.Equal(pending, g.pending) {
+	if pending := s.pendingCalls(ctx); g.stale || !slices.Equal(pending, g.pending) {
 		dialog := risk.Dialog{Stake: g.stake, Program: s.program(), Dir: s.dir(), Home: s.places.Home}
 		if s.turn != nil {
 			dialog.Dir = cmp.Or(s.turn.Session.Dir, dialog.Dir)
 		}
-		g.pending, g.risk = pending, risk.Judge(dialog, pending, w.Checks)
-		g.subject = cmp.Or(secret.Mask(text.Safe(risk.WholeSubject(dialog, pending))), g.subject)
-		g.hidden = cmp.Or(g.risk.Hidden, g.hidden)
+		g.judging.stop()
+		g.pending, g.stale, g.judging = pending, false, w.startJudgement(ctx, s, dialog, pending)
+		if !g.risk.Fired() { // a warning stands until it is known to be wrong
+			g.risk = risk.NotYetJudged()
+		}
+	}
+	if j := g.judging; j != nil {
+		if !j.hasResult() {
+			return
+		}
+		g.judging, g.risk = nil, j.risk
+		g.subject, g.hidden = cmp.Or(j.subject, g.subject), cmp.Or(j.risk.Hidden, g.hidden)
 		g.risk.Awaited = g.risk.Awaited && (s.binding.Log != nil || s.binding.proved)
 	}
 	if g.risk.Awaited && now.Sub(g.began) >= logLag {
@@ -115,7 +130,10 @@ func (s *subject) pendingCalls(ctx context.Context) []risk.Call {
 		}
 	}
 	for _, heard := range s.heard {
-		if i := slices.IndexFunc(calls, func(c risk.Call) bool { return sameCall(c.Step, heard.Step) }); i >= 0 {
+		isHeard := func(c risk.Call) bool {
+			return sameCall(c.Step, heard.Step) || heard.Cut && strings.HasPrefix(c.Command, heard.Command)
+		}
+		if i := slices.IndexFunc(calls, isHeard); i >= 0 {
 			calls[i].Asked = heard.Asked
 		} else {
 			calls = append(calls, heard)
@@ -144,14 +162,19 @@ func (s *subject) hearCall(signal agent.Signal) {
 	if signal.Call == nil || dialect == nil {
 		return
 	}
-	step := dialect.Step(signal.Call, cmp.Or(signal.Dir, s.dir()))
+	call, isCut := *signal.Call, signal.Call.CommandStart != ""
+	if isCut {
+		call.Command = call.CommandStart
+	}
+	step := dialect.Step(&call, cmp.Or(signal.Dir, s.dir()))
 	step.Thread, step.Time = signal.Subagent, signal.Time
 	// A call too large to be sent may be about the same file as any before it.
-	tooLarge := signal.Call.Input == "" && signal.Call.Command == ""
+	tooLarge := call.Input == "" && call.Command == ""
 	s.heard = slices.DeleteFunc(s.heard, func(c risk.Call) bool {
 		return c.Thread == step.Thread && (tooLarge || sameTarget(c.Step, &step))
 	})
 	if !tooLarge && signal.Kind != agent.SignalToolEnd {
-		s.heard = check.KeepLast(s.heard, mostHeardCalls, risk.Call{Step: &step, Asked: signal.Kind == agent.SignalAsk})
+		heard := risk.Call{Step: &step, Asked: signal.Kind == agent.SignalAsk, Cut: isCut}
+		s.heard = check.KeepLast(s.heard, mostHeardCalls, heard)
 	}
 }

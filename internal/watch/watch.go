@@ -31,6 +31,9 @@ type Watcher struct {
 	Checks check.Options
 	Getenv func(string) string
 	Now    func() time.Time
+
+	// onJudged, if set, is called when a dialog's risk is known, and a look then need not wait for it.
+	onJudged func(*subject)
 }
 
 // Look is what one look found.

@@ -26,6 +26,8 @@ type Call struct {
 	*agent.Step
 	// Asked is set if the agent has said that it asks about this one.
 	Asked bool
+	// Cut is set if only the start of its command is known.
+	Cut bool
 }
 
 const (
@@ -34,7 +36,14 @@ const (
 	whyPartial   = "Part of the command could not be followed."
 	whyTool      = "The checks do not know what this tool does."
 	whySeveral   = "Several pending calls fit this dialog, and their risks differ."
+	whyCut       = "The command is too long for a hook to pass on, so only its start was judged."
+	whyNotYet    = "The call is still being judged."
 )
+
+// NotYetJudged is the risk of a dialog while Judge is at work on it.
+func NotYetJudged() *agent.Risk {
+	return &agent.Risk{Level: agent.RiskUnknown, Summary: whyNotYet, Reasons: []agent.RiskReason{}, Awaited: true}
+}
 
 // Judge gives the risk of allowing what the dialog asks, given the calls that are pending.
 func Judge(d Dialog, pending []Call, options check.Options) *agent.Risk {
@@ -48,9 +57,9 @@ func Judge(d Dialog, pending []Call, options check.Options) *agent.Risk {
 		fitting = prefer(fitting, func(c Call) bool { return slices.Equal(strings.Fields(c.Command), strings.Fields(d.Subject)) })
 		fitting = prefer(fitting, func(c Call) bool { return c.Asked })
 	}
-	worst, differ := d.judge(fitting[0].Step, options), false
+	worst, differ := d.judge(fitting[0], options), false
 	for _, c := range fitting[1:] {
-		other := d.judge(c.Step, options)
+		other := d.judge(c, options)
 		differ = differ || other.Level != worst.Level && (other.NeedsCare() || worst.NeedsCare())
 		if gravest(other) > gravest(worst) {
 			worst = other
@@ -104,7 +113,7 @@ func (d Dialog) judgeScreen(pending []Call, options check.Options) *agent.Risk {
 		if (strings.HasPrefix(part, "https://") || strings.HasPrefix(part, "http://")) && !strings.ContainsAny(part, " \n") {
 			step = agent.Step{Kind: agent.StepFetch, URL: part, Dir: d.Dir}
 		}
-		if seen := d.judge(&step, options); gravest(seen) > gravest(risk) {
+		if seen := d.judge(Call{Step: &step}, options); gravest(seen) > gravest(risk) {
 			risk = seen
 		}
 	}
@@ -112,20 +121,24 @@ func (d Dialog) judgeScreen(pending []Call, options check.Options) *agent.Risk {
 		return risk
 	}
 	if holding := keep(pending, func(c Call) bool { return d.showsLinesOf(c.Step) }); len(holding) == 1 && !d.Clipped {
-		if whole := d.judge(holding[0].Step, options); !whole.NeedsCare() {
+		if whole := d.judge(holding[0], options); !whole.NeedsCare() {
 			return whole
 		}
 	}
+	if cut := keep(pending, func(c Call) bool { return c.Cut && c.Asked }); len(cut) == 1 && d.Clipped {
+		return d.judge(cut[0], options) // the screen shows its end, and the hook its start
+	}
 	if tools := keep(pending, func(c Call) bool { return d.mentions(c.Step) }); len(tools) == 1 {
-		return d.judge(tools[0].Step, options) // never none, but its arguments may hold a secret
+		return d.judge(tools[0], options) // never none, but its arguments may hold a secret
 	}
 	risk.Level, risk.Summary, risk.Awaited = agent.RiskUnknown, whyUnmatched, true
 	return risk
 }
 
-func (d Dialog) judge(call *agent.Step, options check.Options) *agent.Risk {
+func (d Dialog) judge(call Call, options check.Options) *agent.Risk {
 	risk := &agent.Risk{Level: agent.RiskNone, Summary: whyNone, Reasons: []agent.RiskReason{}}
-	for _, f := range check.JudgeCall(security.Checks(), options, agent.SessionInfo{Program: d.Program, Dir: d.Dir}, *call) {
+	session := agent.SessionInfo{Program: d.Program, Dir: d.Dir}
+	for _, f := range check.JudgeCall(security.Checks(), options, session, *call.Step) {
 		risk.Reasons = append(risk.Reasons, agent.RiskReason{Check: f.Check, Severity: f.Severity, Message: security.AsPending(f.Message)})
 	}
 	slices.SortStableFunc(risk.Reasons, func(a, b agent.RiskReason) int { return cmp.Compare(b.Severity, a.Severity) })
@@ -139,7 +152,10 @@ func (d Dialog) judge(call *agent.Step, options check.Options) *agent.Risk {
 }
 
 // whyOpaque is empty if the checks can see all that the call does.
-func whyOpaque(call *agent.Step) string {
+func whyOpaque(call Call) string {
+	if call.Cut {
+		return whyCut
+	}
 	if call.Command == "" {
 		if call.Kind == agent.StepOther {
 			return whyTool

@@ -32,6 +32,8 @@ func file(kind agent.StepKind, paths ...string) Call {
 
 func asked(c Call) Call { return Call{Step: c.Step, Asked: true} }
 
+func cut(c Call) Call { return Call{Step: c.Step, Asked: true, Cut: true} }
+
 func TestTheCallIsTheOneThatTheDialogShows(t *testing.T) {
 	const none, high, unknown = agent.RiskNone, agent.RiskHigh, agent.RiskUnknown
 	keys := home + "/.ssh/authorized_keys"
@@ -40,35 +42,37 @@ func TestTheCallIsTheOneThatTheDialogShows(t *testing.T) {
 		pending []Call
 		want    agent.RiskLevel
 	}{
-		"a risky call waits behind it":        {whole("npm test"), []Call{run(installer), run("npm test")}, none},
-		"a harmless call waits behind it":     {whole(installer), []Call{run(installer), run("npm test")}, high},
-		"the pending call is another":         {whole("npm run deploy"), []Call{run("npm test")}, unknown},
-		"the pending call only starts alike":  {whole("npm run the-long-build"), []Call{run("npm run the-long-build && " + installer)}, unknown},
-		"the pending call quotes it":          {whole(installer), []Call{run("cat >notes <<E\n" + installer + "\nE")}, high},
-		"wrapped inside a word":               {whole("rm -rf /home/dev/\nshop/dist"), []Call{run("rm -rf /home/dev/shop/dist")}, none},
-		"two that differ in a space":          {whole("rm -rf ~/shop/dist"), []Call{run("rm -rf ~/ shop/dist"), run("rm -rf ~/shop/dist")}, none},
-		"one command of a script":             {whole("npm test"), []Call{run("npm ci\nnpm test")}, none},
-		"one command of a risky script":       {whole("npm test"), []Call{run(installer + "\nnpm test")}, unknown},
-		"only the screen":                     {whole("npm test"), nil, unknown},
-		"only the screen, and risky":          {clipped(installer), nil, high},
-		"clipped, risky out of sight":         {clipped(stamps), []Call{run(installer + "\n" + stamps)}, high},
-		"clipped, harmless":                   {clipped(stamps), []Call{run("mkdir build\n" + stamps)}, none},
-		"clipped in the middle":               {clipped("mkdir build", stamps), []Call{run("mkdir build\n" + installer + "\n" + stamps)}, high},
-		"clipped to too little":               {clipped("done"), []Call{run("for a in b; do c; done")}, unknown},
-		"clipped, and two fit":                {clipped(stamps), []Call{asked(run(stamps)), run(installer + "\n" + stamps)}, unknown},
-		"clipped to the text that it writes":  {clipped(installer), []Call{run("cat >INSTALL.txt <<'E'\n" + installer + "\nE")}, none},
-		"a syntax error":                      {whole("npm test; fi"), []Call{run("npm test; fi")}, unknown},
-		"a risk before a syntax error":        {whole(installer + "\nfi"), []Call{run(installer + "\nfi")}, high},
-		"a program from a variable":           {whole("$NEXT --all"), []Call{run("$NEXT --all")}, unknown},
-		"code from a variable":                {whole(`eval "$NEXT"`), []Call{run(`eval "$NEXT"`)}, unknown},
-		"an edit by its relative path":        {whole("../.ssh/authorized_keys"), []Call{file(agent.StepEdit, "cart.js"), file(agent.StepEdit, keys)}, high},
-		"an edit under the home folder":       {whole("~/notes.txt"), []Call{file(agent.StepEdit, keys), file(agent.StepEdit, home+"/notes.txt")}, none},
-		"one name in two folders":             {whole("authorized_keys"), []Call{file(agent.StepEdit, keys), file(agent.StepEdit, project+"/authorized_keys")}, unknown},
-		"one name, and a hook tells which":    {whole("authorized_keys"), []Call{asked(file(agent.StepEdit, keys)), file(agent.StepEdit, project+"/authorized_keys")}, high},
-		"a patch of two files":                {whole(home + "/a\nDestination: " + keys), []Call{file(agent.StepEdit, home+"/a", keys)}, high},
-		"a command that names an edited file": {whole("shred cart.js"), []Call{file(agent.StepEdit, project+"/cart.js")}, unknown},
-		"a read":                              {whole("Read(" + home + "/.aws/credentials)"), []Call{file(agent.StepRead, home+"/.aws/credentials")}, high},
-		"a server's tool":                     {whole("db - drop_all(x: 1) (MCP)"), []Call{{Step: &agent.Step{Tool: "mcp__db__drop_all", Kind: agent.StepOther}}}, unknown},
+		"a risky call waits behind it":         {whole("npm test"), []Call{run(installer), run("npm test")}, none},
+		"a harmless call waits behind it":      {whole(installer), []Call{run(installer), run("npm test")}, high},
+		"the pending call is another":          {whole("npm run deploy"), []Call{run("npm test")}, unknown},
+		"the pending call only starts alike":   {whole("npm run the-long-build"), []Call{run("npm run the-long-build && " + installer)}, unknown},
+		"the pending call quotes it":           {whole(installer), []Call{run("cat >notes <<E\n" + installer + "\nE")}, high},
+		"wrapped inside a word":                {whole("rm -rf /home/dev/\nshop/dist"), []Call{run("rm -rf /home/dev/shop/dist")}, none},
+		"two that differ in a space":           {whole("rm -rf ~/shop/dist"), []Call{run("rm -rf ~/ shop/dist"), run("rm -rf ~/shop/dist")}, none},
+		"one command of a script":              {whole("npm test"), []Call{run("npm ci\nnpm test")}, none},
+		"one command of a risky script":        {whole("npm test"), []Call{run(installer + "\nnpm test")}, unknown},
+		"only the screen":                      {whole("npm test"), nil, unknown},
+		"only the screen, and risky":           {clipped(installer), nil, high},
+		"clipped, risky out of sight":          {clipped(stamps), []Call{run(installer + "\n" + stamps)}, high},
+		"clipped, harmless":                    {clipped(stamps), []Call{run("mkdir build\n" + stamps)}, none},
+		"clipped in the middle":                {clipped("mkdir build", stamps), []Call{run("mkdir build\n" + installer + "\n" + stamps)}, high},
+		"clipped to too little":                {clipped("done"), []Call{run("for a in b; do c; done")}, unknown},
+		"clipped, and two fit":                 {clipped(stamps), []Call{asked(run(stamps)), run(installer + "\n" + stamps)}, unknown},
+		"clipped to the text that it writes":   {clipped(installer), []Call{run("cat >INSTALL.txt <<'E'\n" + installer + "\nE")}, none},
+		"cut by the hook, and harmless so far": {clipped(stamps), []Call{cut(run(stamps))}, unknown},
+		"cut by the hook, with a risky start":  {clipped(stamps), []Call{cut(run(installer + "\ntouch bu"))}, high},
+		"a syntax error":                       {whole("npm test; fi"), []Call{run("npm test; fi")}, unknown},
+		"a risk before a syntax error":         {whole(installer + "\nfi"), []Call{run(installer + "\nfi")}, high},
+		"a program from a variable":            {whole("$NEXT --all"), []Call{run("$NEXT --all")}, unknown},
+		"code from a variable":                 {whole(`eval "$NEXT"`), []Call{run(`eval "$NEXT"`)}, unknown},
+		"an edit by its relative path":         {whole("../.ssh/authorized_keys"), []Call{file(agent.StepEdit, "cart.js"), file(agent.StepEdit, keys)}, high},
+		"an edit under the home folder":        {whole("~/notes.txt"), []Call{file(agent.StepEdit, keys), file(agent.StepEdit, home+"/notes.txt")}, none},
+		"one name in two folders":              {whole("authorized_keys"), []Call{file(agent.StepEdit, keys), file(agent.StepEdit, project+"/authorized_keys")}, unknown},
+		"one name, and a hook tells which":     {whole("authorized_keys"), []Call{asked(file(agent.StepEdit, keys)), file(agent.StepEdit, project+"/authorized_keys")}, high},
+		"a patch of two files":                 {whole(home + "/a\nDestination: " + keys), []Call{file(agent.StepEdit, home+"/a", keys)}, high},
+		"a command that names an edited file":  {whole("shred cart.js"), []Call{file(agent.StepEdit, project+"/cart.js")}, unknown},
+		"a read":                               {whole("Read(" + home + "/.aws/credentials)"), []Call{file(agent.StepRead, home+"/.aws/credentials")}, high},
+		"a server's tool":                      {whole("db - drop_all(x: 1) (MCP)"), []Call{{Step: &agent.Step{Tool: "mcp__db__drop_all", Kind: agent.StepOther}}}, unknown},
 	} {
 		if got := Judge(c.dialog, c.pending, check.Options{}); got.Level != c.want {
 			t.Errorf("%s: got %+v, want %s", name, got, c.want)

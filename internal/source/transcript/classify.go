@@ -71,8 +71,15 @@ func namesPlanning(tool string) bool {
 	return slices.ContainsFunc([]string{"todo", "plan", "think", "intent"}, func(word string) bool { return strings.Contains(tool, word) })
 }
 
+// maxViewingBytes is the longest command line that can count as a read or a search. The monitor's loop reads logs,
+// so what is parsed here must be small.
+const maxViewingBytes = 8 << 10
+
 // mayOnlyView saves parsing most command lines.
 func mayOnlyView(command string) bool {
+	if len(command) > maxViewingBytes {
+		return false
+	}
 	program, _, _ := strings.Cut(strings.TrimSpace(command), " ")
 	_, views := viewers[path.Base(program)]
 	return views || program == "cd" || slices.Contains(labels, program)

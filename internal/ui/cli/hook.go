@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,7 +19,8 @@ const (
 	// hookDeadline is the longest that a hook holds up its agent, and refusalDeadline that of one which may refuse a call.
 	hookDeadline    = 500 * time.Millisecond
 	refusalDeadline = time.Second
-	// mostCallBytes bounds what is sent of a tool's input. A longer one is left out, and its call is never refused.
+	// mostCallBytes bounds what is sent of a tool's input. Of a longer one only a command's start is sent, and its
+	// call is never refused.
 	mostCallBytes = 128 << 10
 )
 
@@ -65,8 +67,12 @@ func (e *env) hook(ctx context.Context, dialect *hook.Dialect, o hookOptions) {
 		if dialect == nil || !whole && len(payload) < hook.MostPayloadBytes {
 			return nil
 		}
+		if !whole {
+			payload = hook.CloseCut(payload)
+		}
 		signal := dialect.Read(o.event, payload)
 		if call := signal.Call; call != nil && (len(call.Input) > mostCallBytes || !whole) {
+			call.CommandStart = strings.ToValidUTF8(call.Command[:min(len(call.Command), mostCallBytes)], "")
 			call.Input, call.Command = "", ""
 		} else {
 			signal.MayRefuse = o.loopBreaker && dialect.Deny != nil && signal.Kind == agent.SignalToolStart

@@ -108,6 +108,18 @@ func TestAHookRefusesOnlyACallThatItMay(t *testing.T) {
 	}
 }
 
+func TestAHookSendsTheStartOfALongCommand(t *testing.T) {
+	h := newHookedHome(t, refusing)
+	for _, size := range []int{mostCallBytes, 5 << 20} {
+		command := `rm -rf ~; echo \"` + strings.Repeat(`\\`, size)
+		h.run(strings.NewReader(strings.Replace(toolPayload, "make", command, 1)), "hook", "claude")
+		call := h.received().Call
+		if call.Command != "" || len(call.CommandStart) != mostCallBytes || !strings.HasPrefix(call.CommandStart, `rm -rf ~; echo "\`) {
+			t.Errorf("of %d bytes it sent %.40q, and the start %.40q", size, call.Command, call.CommandStart)
+		}
+	}
+}
+
 func TestAHookLetsTheCallThroughWhateverTheDaemonDoes(t *testing.T) {
 	for name, answer := range map[string]http.HandlerFunc{
 		"hangs":     func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
