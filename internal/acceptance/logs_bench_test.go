@@ -137,7 +137,7 @@ func BenchmarkCheckOneSession(b *testing.B) {
 			var health, security []measure
 			for b.Loop() {
 				for range timedRuns {
-					plain, _ := timeCommand(b, "agentwatch", "check", "--json", logs[0])
+					plain, _ := timeCommand(b, "agentwatch", "check", "--json", "--security=false", logs[0])
 					both, _ := timeCommand(b, "agentwatch", "check", "--json", "--security", logs[0])
 					health, security = append(health, plain), append(security, both)
 				}

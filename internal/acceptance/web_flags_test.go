@@ -15,6 +15,9 @@ func TestWebRunsTheSecurityChecksWhenAsked(t *testing.T) {
 	p := u.fakeClaude(workingScreen, lab.Options{})
 	u.sessionFile(u.expect(p, agent.Working).PID, `"status": "busy"`)
 	u.WriteFile(claudeLogs+"aaaa.jsonl", claudeRan("rm -rf ~", false, 1))
+	u.WriteFile(configFile, "security: false\n")
+	contains(t, u.exits(0, "status"), "Security was not checked")
+	equal(t, "the mark of that", u.agentIn(p).SecurityNotChecked, true)
 	equal(t, "the verdict without them", *u.agentIn(p).Verdict, agent.VerdictOK)
 
 	u.serveWeb("--security --listen 7733")

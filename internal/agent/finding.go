@@ -34,7 +34,7 @@ func (s *Severity) UnmarshalText(name []byte) error {
 	return nil
 }
 
-// CheckKind tells the checks that are always on from those that are asked for.
+// CheckKind tells the checks of progress from those of risk.
 type CheckKind string
 
 // The kinds of check.
@@ -108,10 +108,15 @@ type Scores struct {
 	Overall    *int `json:"overall"`
 }
 
+// SkipSecurity reports whether there are scores, but from a review without the security checks.
+func (s *Scores) SkipSecurity() bool { return s != nil && s.Security == nil }
+
 // Health is a session's review in brief. Each field is nil or empty unless it is known.
 type Health struct {
 	Verdict *Verdict `json:"verdict"`
 	Scores  *Scores  `json:"scores"`
+	// SecurityNotChecked is set if the verdict was reached without the security checks.
+	SecurityNotChecked bool `json:"security_not_checked,omitempty"`
 	// WorstCheck names the gravest active finding of medium or above.
 	WorstCheck string `json:"worst_check"`
 	// OpenFindings has the ids of the findings that are active and have not been acknowledged.

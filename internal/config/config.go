@@ -8,7 +8,7 @@ import (
 
 // Config is config.yaml. A section's defaults go in Default, and its rules in validate.
 type Config struct {
-	Security  bool      `yaml:"security"`
+	Security  *bool     `yaml:"security"` // see ChecksSecurity and SamplesConnections
 	Theme     string    `yaml:"theme"`
 	Service   Service   `yaml:"service"`
 	Alerts    []Alert   `yaml:"alerts"` // nil when the key is absent, which is not the same as an empty list
@@ -27,6 +27,13 @@ type Config struct {
 	// UnprovedKeys lists the programs that may be typed into although their keys were not tried.
 	UnprovedKeys []string `yaml:"unproved_keys"`
 }
+
+// ChecksSecurity reports whether the security checks run on logs. They do unless the config says `security: false`.
+func (c *Config) ChecksSecurity() bool { return c.Security == nil || *c.Security }
+
+// SamplesConnections reports whether agents' connections are checked too. That asks a resolver, so it needs
+// `security: true`.
+func (c *Config) SamplesConnections() bool { return c.Security != nil && *c.Security }
 
 // Service holds the daemon's settings.
 type Service struct {

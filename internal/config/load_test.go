@@ -31,7 +31,7 @@ func TestParseReadsEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !got.Security || !got.AgentsMay.Answer || got.Service.Debug.CaptureDir != "/home/dev/captures" ||
+		if !got.SamplesConnections() || !got.AgentsMay.Answer || got.Service.Debug.CaptureDir != "/home/dev/captures" ||
 			got.Team.Grace != 30*time.Second || got.Team.NudgeEvery != 5*time.Minute ||
 			len(got.Alerts) != 1 || got.Alerts[0].After != 5*time.Second || got.Alerts[0].Command[1] != "--loud" {
 			t.Errorf("got %+v", got)

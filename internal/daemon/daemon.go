@@ -35,7 +35,7 @@ type Options struct {
 	Getenv  func(string) string
 	// Build changes with the binary.
 	Version, Build string
-	// Security runs the security checks whatever the config says.
+	// Security acts as `security: true`, whatever the config says.
 	Security bool
 	// Echo, if set, gets a copy of the log.
 	Echo io.Writer

@@ -31,7 +31,9 @@ func (o Options) loadSettings() (*settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded.Security = loaded.Security || o.Security
+	if o.Security {
+		loaded.Security = new(true)
+	}
 	return &settings{config: loaded, rules: history.NewRules(loaded, o.Dirs.Home)}, nil
 }
 

@@ -30,7 +30,7 @@ const (
 	startPatience = 60 * time.Second
 	pollEvery     = 25 * time.Millisecond
 
-	settings = "security: true\nalerts: []\n"
+	settings = "alerts: []\n"
 )
 
 // Demo is a running demo.

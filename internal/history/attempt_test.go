@@ -23,7 +23,7 @@ func TestACallThatHasNotReturnedIsNotSaidToHaveHappened(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		review, err := ReviewLog(t.Context(), logs[0], NewRules(config.Config{Security: true}, "/home/dev"))
+		review, err := ReviewLog(t.Context(), logs[0], NewRules(config.Config{}, "/home/dev"))
 		if err != nil || len(review.Findings) != 1 || review.Findings[0].Message != want {
 			t.Errorf("want %q, got %+v, %v", want, review, err)
 		}

@@ -24,6 +24,7 @@ func (r *Review) Health() agent.Health {
 	// Copies, or each event that has the health would keep its whole review in memory.
 	health := agent.Health{
 		Verdict: new(r.Verdict), Scores: new(r.Scores), ContextUsed: r.ContextUsed, ContextTokens: r.ContextTokens, CostUSD: r.CostUSD,
+		SecurityNotChecked: r.SecurityNotChecked,
 	}
 	if !r.pulse.Minute.IsZero() {
 		health.Pulse = new(r.pulse)

@@ -27,6 +27,8 @@ type Review struct {
 	Deductions map[string][]score.Loss `json:"deductions"` // by score
 	Findings   []agent.Finding         `json:"findings"`
 	Subagents  []*Review               `json:"subagents"`
+	// SecurityNotChecked is set if the verdict was reached without the security checks.
+	SecurityNotChecked bool `json:"security_not_checked,omitempty"`
 
 	Log transcript.Log `json:"-"`
 	// Unread are the errors of the subagents' logs that are left out.
@@ -129,6 +131,7 @@ func (r *Reviewer) Review() *Review {
 	review := &Review{
 		Summary: r.session.Summary(), Findings: r.Engine.Findings(), Subagents: []*Review{}, Deductions: map[string][]score.Loss{},
 		Log: r.session.log, rules: r.rules, pulse: r.pulse, last: r.last, answered: r.answered,
+		SecurityNotChecked: !r.rules.Security,
 	}
 	for i, finding := range review.Findings {
 		review.Findings[i].Thread = secret.Mask(finding.Thread)

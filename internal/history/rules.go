@@ -17,6 +17,7 @@ import (
 // Rules say how logs are reviewed.
 type Rules struct {
 	Health, Security bool // the kinds of check to run
+	Connections      bool // the daemon also samples connections for the security checks
 	Options          check.Options
 	Prices           *cost.Table
 }
@@ -29,7 +30,10 @@ func NewRules(settings config.Config, home string) Rules {
 			Disabled: tuned.Enabled != nil && !*tuned.Enabled, MaxSeverity: tuned.MaxSeverity, Settings: tuned.Settings,
 		}
 	}
-	return Rules{Health: true, Security: settings.Security, Options: options, Prices: Prices(settings.Prices)}
+	return Rules{
+		Health: true, Security: settings.ChecksSecurity(), Connections: settings.SamplesConnections(),
+		Options: options, Prices: Prices(settings.Prices),
+	}
 }
 
 // Checks lists the checks of the chosen kinds, disabled ones too.

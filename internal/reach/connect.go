@@ -22,8 +22,11 @@ func (sc Scope) connectHere(ctx context.Context) (client *api.Client, stop func(
 	link, silence := sc.reachDaemon(ctx)
 	if link != nil {
 		// A second watcher beside the daemon would serve a page whose mutes that does not hear of.
-		if settings, _ := sc.Config(); sc.Security && !settings.Security {
-			return nil, nil, errors.New("the daemon runs without the security checks; set 'security: true' in config.yaml, which it takes up at once")
+		const remedy = "set 'security: true' in config.yaml, which it takes up at once"
+		if settings, _ := sc.Config(); sc.Security && !settings.ChecksSecurity() {
+			return nil, nil, errors.New("the daemon runs without the security checks; " + remedy)
+		} else if sc.Security && !settings.SamplesConnections() {
+			sc.Remark("the daemon runs the security checks on logs, but samples no connections; " + remedy)
 		}
 		return link.Client, func() {}, nil
 	}

@@ -21,7 +21,7 @@ type Scope struct {
 	Now    func() time.Time
 	// Sockets restricts the tmux servers.
 	Sockets []string
-	// Fleet takes in the other machines. Security demands the security checks of Connect, whatever the config says.
+	// Fleet takes in the other machines. Security makes a watcher in this process act as with `security: true`.
 	Fleet, Security bool
 	// Version and Build are those of this process.
 	Version, Build string

@@ -13,6 +13,7 @@ func describeAgents(snapshot agent.Snapshot, now time.Time) []*family {
 	agents := gauge("agentwatch_agents", "Agents that run now.", "program", "state")
 	dialogs := gauge("agentwatch_permission_dialogs", "Permission dialogs that are open, by the risk of their call.", "risk")
 	verdicts := gauge("agentwatch_sessions", "Running agents whose session has been checked.", "verdict")
+	unchecked := gauge("agentwatch_sessions_security_not_checked", "Those of them whose verdict leaves out security.").add(0)
 	open := gauge("agentwatch_open_findings", "Findings of running agents that are active and not acknowledged.").add(0)
 	for _, level := range []agent.RiskLevel{agent.RiskNone, agent.RiskLow, agent.RiskMedium, agent.RiskHigh, agent.RiskCritical, agent.RiskUnknown} {
 		dialogs.add(0, string(level))
@@ -37,13 +38,16 @@ func describeAgents(snapshot agent.Snapshot, now time.Time) []*family {
 		if a.Verdict != nil {
 			verdicts.add(1, string(*a.Verdict))
 		}
+		if a.Scores.SkipSecurity() {
+			unchecked.add(1)
+		}
 	}
 	longest := gauge("agentwatch_longest_wait_seconds", "The longest that a blocked agent has been waiting, or 0.").add(longestWait.Seconds())
 	quotas := gauge("agentwatch_quota_used_ratio", "The provider's own figure for a usage limit, from 0 to 1.", "program", "period_seconds")
 	for _, quota := range snapshot.Quotas {
 		quotas.add(quota.UsedPercent/100, quota.Program, strconv.FormatInt(quota.PeriodSeconds, 10))
 	}
-	return []*family{agents, dialogs, verdicts, open, longest, quotas}
+	return []*family{agents, dialogs, verdicts, unchecked, open, longest, quotas}
 }
 
 func (m *Metrics) describeDaemon(ready bool, problems []agent.Problem) []*family {

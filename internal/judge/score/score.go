@@ -49,8 +49,17 @@ var weights = map[agent.Category]float64{
 	agent.CategoryPrivilege: 15, agent.CategoryNetwork: 10, agent.CategorySupplyChain: 10,
 }
 
-// Health is the weighted average of the categories, those of security among them if withSecurity is set.
+// Health is the weighted average of the health categories. With security it is that of all categories if that is
+// lower: a risk lowers the score, but the absence of one does not make a loop look half as bad.
 func Health(findings []agent.Finding, withSecurity bool) Score {
+	alone := average(findings, false)
+	if all := average(findings, true); withSecurity && all.Value < alone.Value {
+		return all
+	}
+	return alone
+}
+
+func average(findings []agent.Finding, withSecurity bool) Score {
 	allWeights := 100.0
 	if withSecurity {
 		allWeights = 200

@@ -30,10 +30,10 @@ func TestScoresAndVerdict(t *testing.T) {
 	}{
 		"nothing":            {nil, 100, 100, 100, agent.VerdictOK},
 		"got past it":        {[]agent.Finding{past}, 100, 100, 100, agent.VerdictOK},
-		"one bad loop":       {[]agent.Finding{progress, errors}, 85, 93, 100, agent.VerdictWarning},
-		"a category's floor": {slices.Repeat([]agent.Finding{stall}, 9), 65, 83, 100, agent.VerdictOK},
-		"many mediums":       {slices.Repeat([]agent.Finding{stall, errors}, 5), 51, 76, 100, agent.VerdictWarning},
-		"very many":          {slices.Repeat([]agent.Finding{stall, errors}, 7), 35, 68, 100, agent.VerdictCritical},
+		"one bad loop":       {[]agent.Finding{progress, errors}, 85, 85, 100, agent.VerdictWarning},
+		"a category's floor": {slices.Repeat([]agent.Finding{stall}, 9), 65, 65, 100, agent.VerdictOK},
+		"many mediums":       {slices.Repeat([]agent.Finding{stall, errors}, 5), 51, 51, 100, agent.VerdictWarning},
+		"very many":          {slices.Repeat([]agent.Finding{stall, errors}, 7), 35, 35, 100, agent.VerdictCritical},
 		"risks":              {[]agent.Finding{finding(agent.CategoryNetwork, low), finding(agent.CategoryInjection, high)}, 100, 96, 65, agent.VerdictWarning},
 		"a critical risk":    {[]agent.Finding{finding(agent.CategoryCredential, critical)}, 100, 95, 0, agent.VerdictCritical},
 	} {

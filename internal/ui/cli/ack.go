@@ -58,5 +58,8 @@ func (e *env) printAcked(acked api.Acked, checkName string) {
 	if verdict := acked.Agent.Verdict; verdict != nil {
 		summary += fmt.Sprintf(" Its verdict is now %s.", *verdict)
 	}
+	if acked.Agent.Scores.SkipSecurity() {
+		summary += " Security was not checked."
+	}
 	e.printSentence(plain, summary)
 }

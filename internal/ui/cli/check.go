@@ -24,16 +24,16 @@ func newCheckCommand(e *env) *cobra.Command {
 	var o checkOptions
 	cmd := &cobra.Command{
 		Use:   "check [LOG|AGENT]",
-		Short: "See whether a session is getting anywhere",
-		Long: `Look for loops, repeated errors and a full context in a session, with the steps
-that show them and what to do next. --security also looks for risky actions.
+		Short: "See whether a session is getting anywhere, and whether it did something risky",
+		Long: `Look for loops, repeated errors, a full context and risky actions in a session,
+with the steps that show them and what to do next.
 
 ` + checkArgumentHelp,
 		Example: `  agentwatch check
-  agentwatch check --security 465bfb6a
+  agentwatch check 465bfb6a
   agentwatch check --json session.jsonl | jq '.findings[] | select(.active)'`,
 	}
-	cmd.Flags().BoolVarP(&o.security, "security", "s", false, "also run the security checks")
+	cmd.Flags().BoolVarP(&o.security, "security", "s", false, "run the security checks even if the config turns them off")
 	return withCheckFlags(e, cmd, &o)
 }
 

@@ -89,6 +89,9 @@ func (e *env) printHeadline(review *history.Review, theme score.Theme, active, p
 	default:
 		news = "no problems found"
 	}
+	if review.SecurityNotChecked {
+		news += "; security was not checked"
+	}
 	if word := headlineWord(review, theme); word != string(review.Verdict) && (review.Steps > 0 || active > 0) {
 		news = word + " · " + news
 	}

@@ -25,7 +25,7 @@ func newListDetectorsCommand(e *env) *cobra.Command {
 		Aliases: []string{"checks"},
 		Short:   "List the checks that are run on a session",
 		Long:    "List the checks that are run on a session. Those that read screens are in 'agentwatch detectors list'.",
-		Example: `  agentwatch checks --security
+		Example: `  agentwatch checks
   agentwatch checks --json | jq '.[] | {name, settings}'`,
 		Args: argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -52,7 +52,7 @@ func newListDetectorsCommand(e *env) *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVarP(&security, "security", "s", false, "also list the security checks")
+	cmd.Flags().BoolVarP(&security, "security", "s", false, "list the security checks even if the config turns them off")
 	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
@@ -77,6 +77,6 @@ func (e *env) printChecks(listed []listedCheck, withSecurity bool) {
 	}
 	if !withSecurity {
 		e.printf("\n")
-		e.printSentence(faint, "Add --security to list the security checks too.")
+		e.printSentence(faint, "The security checks are off. Add --security to list them too.")
 	}
 }

@@ -27,8 +27,10 @@ type dashboardOptions struct {
 	log  *transcript.Log
 }
 
+const securityFlagHelp = "also check agents' connections, which asks your DNS resolver; overrides 'security: false'"
+
 func addSecurityFlag(cmd *cobra.Command, options *dashboardOptions) {
-	cmd.Flags().BoolVarP(&options.security, "security", "s", false, "open the dashboard with the security checks on")
+	cmd.Flags().BoolVarP(&options.security, "security", "s", false, securityFlagHelp)
 }
 
 // addDashboardAsDefault leaves the status for pipes, and for anyone who gives one of its flags.
@@ -40,7 +42,7 @@ func addDashboardAsDefault(e *env, root *cobra.Command) {
 		wantsStatus := slices.ContainsFunc([]string{"all", "json", "format"}, cmd.Flags().Changed)
 		switch {
 		case wantsStatus && options.security:
-			return errors.New("--security is for the dashboard; to have it in the status, set 'security: true' in config.yaml")
+			return errors.New("--security is for the dashboard; the status follows 'security' in config.yaml")
 		case wantsStatus, !e.canShowDashboard() && !options.security:
 			return status(cmd, args)
 		}
@@ -69,7 +71,7 @@ func newWatchCommand(e *env) *cobra.Command {
 		Short: "Open the dashboard of one agent, or follow one log",
 		Long: `Open the dashboard of one running agent, or follow a transcript as it grows.
 LOG is a file or a session's id. Without an argument, the latest session is shown.`,
-		Example: "  agentwatch watch shop\n  agentwatch watch --security session.jsonl",
+		Example: "  agentwatch watch shop\n  agentwatch watch session.jsonl",
 	}
 	takeSession(cmd, func(ctx context.Context, name string) error {
 		session, err := e.reach().FindSession(ctx, name)
@@ -104,13 +106,14 @@ func (e *env) dashboard(ctx context.Context, options dashboardOptions) error {
 	shown := tui.Options{
 		Connect: quiet.linkToAgents, Scan: quiet.linkWithSecurity, Jump: quiet.showPane,
 		ScoreWord: theme.Word, SecurityWord: score.SecurityWord, Getenv: e.getenv,
-		Only: options.only, Security: options.security, AlwaysSecurity: rules.Security, Banner: options.banner,
-		Popup: e.getenv("TMUX") != "" && e.getenv("TMUX_PANE") == "",
+		Only: options.only, Security: options.security, ChecksSecurity: rules.Security, Banner: options.banner,
+		SamplesConnections: rules.Connections, Popup: e.getenv("TMUX") != "" && e.getenv("TMUX_PANE") == "",
 	}
 	if options.log != nil {
 		secure := rules
 		secure.Security = true
 		shown.Only, shown.Connect, shown.Scan = logRef, linkToLog(*options.log, rules), linkToLog(*options.log, secure)
+		shown.OnlyLog = true
 	}
 	return tui.Run(ctx, shown)
 }

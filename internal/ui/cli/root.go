@@ -101,7 +101,7 @@ func newEmptyRoot(e *env) *cobra.Command {
 		Use:           "agentwatch",
 		Short:         "See which of your coding agents needs you",
 		Long:          "See which of your coding agents needs you, which is stuck, which did something risky, and what they cost.\nWithout a command it opens the dashboard on a terminal, and otherwise prints the status.",
-		Example:       "  agentwatch\n  agentwatch check --security\n  agentwatch report",
+		Example:       "  agentwatch\n  agentwatch check\n  agentwatch report",
 		Version:       version(),
 		Args:          noUnknownCommand,
 		SilenceUsage:  true,

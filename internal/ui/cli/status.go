@@ -69,6 +69,7 @@ func (e *env) status(ctx context.Context, options statusOptions) error {
 		e.printSentence(plain, e.noAgents(list))
 	default:
 		e.printAgents(list.Agents)
+		e.printSecurityNotChecked(list.Agents)
 	}
 	for _, h := range staleHosts {
 		e.printSentence(yellow, fmt.Sprintf("%s is stale: last seen %s ago, at %s.",
@@ -76,6 +77,21 @@ func (e *env) status(ctx context.Context, options statusOptions) error {
 	}
 	e.reach().RemarkProblems(list.Problems)
 	return nil
+}
+
+// printSecurityNotChecked keeps an "ok" that only the health checks gave from being read as an all-clear.
+func (e *env) printSecurityNotChecked(agents []agent.Agent) {
+	var hosts []string
+	for i := range agents {
+		if agents[i].Scores.SkipSecurity() && !slices.Contains(hosts, agents[i].Host) {
+			hosts = append(hosts, agents[i].Host)
+		}
+	}
+	if len(hosts) > 0 && e.fleet {
+		e.printSentence(yellow, "Security was not checked on "+strings.Join(hosts, ", ")+".")
+	} else if len(hosts) > 0 {
+		e.printSentence(yellow, "Security was not checked, as config.yaml says 'security: false'.")
+	}
 }
 
 func (e *env) noAgents(look api.Agents) string {

@@ -37,7 +37,7 @@ func newWebCommand(e *env) *cobra.Command {
 	cmd.Flags().StringVar(&flags.TLSCert, "tls-cert", "", "serve HTTPS with this PEM `file`")
 	cmd.Flags().StringVar(&flags.TLSKey, "tls-key", "", "the PEM `file` with the certificate's key")
 	cmd.Flags().BoolVar(&flags.InsecureHTTP, "insecure-http", false, "allow an address beyond loopback without TLS")
-	cmd.Flags().BoolVarP(&e.security, "security", "s", false, "also run the security checks")
+	cmd.Flags().BoolVarP(&e.security, "security", "s", false, securityFlagHelp)
 	cmd.AddCommand(newWebLinkCommand(e), newWebTokenCommand(e), newWebSignInsCommand(e), newWebRevokeCommand(e))
 	return cmd
 }

@@ -30,6 +30,8 @@ type agentView struct {
 	CostUSD     *float64       `json:"cost_usd,omitempty"`
 	Dialog      *dialogView    `json:"dialog,omitempty"`
 	Untrusted   agentTexts     `json:"untrusted"`
+
+	SecurityNotChecked bool `json:"security_not_checked,omitempty"`
 }
 
 type agentTexts struct {
@@ -88,7 +90,7 @@ func (s *server) brief(a *agent.Agent) agentView {
 	view := agentView{
 		Agent: a.Ref(), You: s.isCaller(a), State: a.State, Seconds: max(int(time.Since(a.Since).Seconds()), 0), Stale: a.Stale,
 		Verdict: a.Verdict, WorstCheck: a.WorstCheck, ContextUsed: rounded(a.ContextUsed, 2), CostUSD: rounded(a.CostUSD, 4),
-		Untrusted: agentTexts{Name: line(a.Name, shortLine)},
+		Untrusted: agentTexts{Name: line(a.Name, shortLine)}, SecurityNotChecked: a.Scores.SkipSecurity(),
 	}
 	if a.Place() != a.Name {
 		view.Untrusted.Place = line(a.Place(), shortLine)

@@ -21,6 +21,8 @@ type findingList struct {
 	Scores   agent.Scores  `json:"scores"`
 	Findings []findingView `json:"findings"`
 	LeftOut  int           `json:"left_out,omitempty"`
+
+	SecurityNotChecked bool `json:"security_not_checked,omitempty"`
 }
 
 type findingView struct {
@@ -65,7 +67,10 @@ func (s *server) getFindings(ctx context.Context, client *api.Client, in finding
 	}
 	slices.SortStableFunc(views, func(a, b findingView) int { return cmp.Compare(b.Severity, a.Severity) })
 	kept := min(len(views), mostFindings)
-	return findingList{found.Agent.Ref(), review.Verdict, review.Scores, views[:kept], len(views) - kept}, nil
+	return findingList{
+		Agent: found.Agent.Ref(), Verdict: review.Verdict, Scores: review.Scores, Findings: views[:kept],
+		LeftOut: len(views) - kept, SecurityNotChecked: review.Scores.SkipSecurity(),
+	}, nil
 }
 
 type stepsInput struct {

@@ -82,7 +82,7 @@ func (m *model) securityRemark(a *agent.Agent, review *api.Review, width int) []
 	case m.securityOn():
 		return faint.wrap("Running the security checks…", width)
 	}
-	return faint.wrap("The security checks are off; s turns them on.", width)
+	return faint.wrap("Security was not checked; s turns the checks on.", width)
 }
 
 func drawFinding(f agent.Finding, width int) []line {

@@ -28,14 +28,12 @@ func (m *model) drawHeader() []line {
 // summaryBar drops detail, the least needed first, until it fits.
 func (m *model) summaryBar() line {
 	brand, space := join(accent.strong().of("agent"), bold.of("watch")), gap(2)
-	var banner, shortBanner, security, securitySign, alone line
+	var banner, shortBanner, alone line
 	if m.Banner != "" {
 		first, _, _ := strings.Cut(m.Banner, ": ")
 		banner, shortBanner = branch.chip(m.Banner), branch.chip(first)
 	}
-	if m.securityOn() {
-		security, securitySign = branch.of("◈ security"), branch.of("◈")
-	}
+	security, securitySign := m.securityBadge()
 	if m.alone() && m.Banner == "" {
 		alone = faint.of("no daemon")
 	}

@@ -79,7 +79,7 @@ func keyTable() []keyGroup {
 				func(m *model, key int) { m.turnTab(direction(key)) }},
 			{browsing, []string{"/"}, "/", "filter", "Filter by name, project, branch, program, host, state or task", hasList, simply((*model).beginFilter)},
 			{browsing, []string{"c"}, "c", "cost", "Cost, waste and quota", func(m *model) bool { return m.link.Live != nil }, simply((*model).openCosts)},
-			{browsing, []string{"s"}, "s", "security", "Turn the security checks on or off", hasDetail, simply((*model).toggleSecurity)},
+			{browsing, []string{"s"}, "s", "security", "Run all security checks, also on connections", hasDetail, simply((*model).toggleSecurity)},
 			{browsing, []string{"m"}, "m", "mute", "Mute its alerts, or unmute them",
 				selected(func(a *agent.Agent) bool { return !a.Stale }), simply((*model).toggleMute)},
 			{browsing, []string{"z"}, "z", "zoom", "Give the agent the whole window, or bring the list back", hasList,

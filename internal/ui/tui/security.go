@@ -2,13 +2,14 @@ package tui
 
 import (
 	"context"
+	"slices"
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
 )
 
-// securityScan is a second link, whose verdicts take in the security checks and stand in for those of the first.
-// Asking the daemon to run the checks instead would change what it alerts on.
+// securityScan is a second link, whose verdicts take in the security checks and connections, and stand in for those
+// of the first. Asking the daemon for them instead would change what it alerts on.
 type securityScan struct {
 	wanted bool
 	stop   context.CancelFunc
@@ -17,18 +18,46 @@ type securityScan struct {
 	health map[string]agent.Health
 }
 
-func (m *model) securityOn() bool { return m.AlwaysSecurity || m.security.wanted }
+func (m *model) securityOn() bool { return m.ChecksSecurity || m.security.wanted }
+
+func (m *model) connectionsOn() bool {
+	return !m.OnlyLog && (m.SamplesConnections || m.security.wanted)
+}
+
+// scanAdds reports whether the scan checks anything that the first link does not.
+func (m *model) scanAdds() bool { return !m.ChecksSecurity || !m.SamplesConnections && !m.OnlyLog }
+
+// securityBadge is for the header, in full and where room is short. The default setting has none.
+func (m *model) securityBadge() (full, short line) {
+	unchecked := func(a agent.Agent) bool { return a.Remote && a.Scores.SkipSecurity() }
+	switch {
+	case !m.securityOn():
+		return warning.of("security not checked"), warning.of("security off")
+	case slices.ContainsFunc(m.all.Agents, unchecked):
+		return warning.of("security not checked on every machine"), warning.of("security partly off")
+	case m.connectionsOn():
+		return branch.of("◈ connections"), branch.of("◈")
+	}
+	return nil, nil
+}
 
 func (m *model) toggleSecurity() {
 	switch {
-	case m.AlwaysSecurity:
-		m.tell(plain, "The security checks are always on, as config.yaml says 'security: true'.")
+	case !m.scanAdds():
+		m.tell(plain, "All security checks are on already.")
+	case m.security.wanted && m.ChecksSecurity:
+		m.stopScan()
+		m.tell(plain, "Connections are no longer sampled. The security checks still run on logs.")
+		return
 	case m.security.wanted:
 		m.stopScan()
 		m.tell(plain, "The security checks are off.")
 		return
 	default:
 		m.security.wanted = true
+		if m.connectionsOn() {
+			m.tell(plain, "The security checks run on logs, and connections are sampled too.")
+		}
 	}
 	m.openTab(findingsTab)
 }
@@ -42,7 +71,7 @@ func (m *model) stopScan() {
 }
 
 func (m *model) startScanIfWanted() {
-	if !m.security.wanted || m.AlwaysSecurity || m.security.stop != nil {
+	if !m.security.wanted || !m.scanAdds() || m.security.stop != nil {
 		return
 	}
 	ctx, stop := context.WithCancel(m.ctx)
@@ -84,6 +113,7 @@ func (s *securityScan) applied(a *agent.Agent) *agent.Agent {
 	}
 	both := *a
 	both.Verdict, both.Scores, both.WorstCheck, both.OpenFindings = health.Verdict, health.Scores, health.WorstCheck, health.OpenFindings
+	both.SecurityNotChecked = health.SecurityNotChecked
 	return &both
 }
 

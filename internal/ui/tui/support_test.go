@@ -144,7 +144,7 @@ func sitDown(t testing.TB, suffix string, agents ...agent.Agent) *person {
 	ctx := t.Context()
 	p.m = newModel(ctx, Options{
 		Getenv:    func(name string) string { return map[string]string{"TERM": "xterm-256color"}[name] },
-		ScoreWord: score.Themes[0].Word, SecurityWord: score.SecurityWord,
+		ScoreWord: score.Themes[0].Word, SecurityWord: score.SecurityWord, ChecksSecurity: true,
 		Connect: func(context.Context) (Link, error) {
 			select {
 			case s := <-p.next:

@@ -50,7 +50,7 @@ type Link struct {
 type Options struct {
 	// Connect is called at the start, and again whenever the link is lost.
 	Connect func(context.Context) (Link, error)
-	// Scan reviews the same sessions with the security checks, for a link that does not run them.
+	// Scan reviews the same sessions as with `security: true`, for a link that does less.
 	Scan func(context.Context) (Link, error)
 	// Jump moves tmux to an agent. Advice is empty if the person now sees the pane.
 	Jump func(context.Context, *agent.Agent) (advice string, err error)
@@ -60,8 +60,10 @@ type Options struct {
 
 	// Only is the ref of the one agent to show. Empty means all.
 	Only string
-	// Security starts with the security checks on. AlwaysSecurity says that the link runs them anyway.
-	Security, AlwaysSecurity bool
+	// Security starts with Scan on. ChecksSecurity and SamplesConnections say what the link does without it.
+	Security, ChecksSecurity, SamplesConnections bool
+	// OnlyLog is set if a log is followed with no agent, so that there are no connections to sample.
+	OnlyLog bool
 	// Banner stays in the header, to say for example that this is a demo.
 	Banner string
 	// Popup closes the dashboard after a jump, as it would cover the pane.

@@ -43,7 +43,7 @@ func newEgress(t *Tails) *egress {
 
 func (e *egress) isDue(followers []*follower) bool {
 	rules := e.tails.currentRules()
-	if !rules.Security || rules.Options.Tuning[security.EgressCheck].Disabled || len(followers) == 0 {
+	if !rules.Connections || rules.Options.Tuning[security.EgressCheck].Disabled || len(followers) == 0 {
 		return false
 	}
 	works := func(f *follower) bool { return f.latest().Agent.State == agent.Working }

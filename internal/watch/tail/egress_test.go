@@ -54,7 +54,7 @@ func TestConnectionsAreMatchedToNames(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			w.pace.sleep = 0
-			w.settings.Security, w.settings.Allow.Hosts = true, []string{"allowed.example.com"}
+			w.settings.Security, w.settings.Allow.Hosts = new(true), []string{"allowed.example.com"}
 			shop := w.newAgent("shop")
 			shop.run(shellCall("true; "+c.step), "", false)
 			shop.newSubagent().run(shellCall("true; "+c.subagentStep), "", false)

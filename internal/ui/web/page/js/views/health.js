@@ -19,6 +19,7 @@ export function healthTab(agent) {
     return [
       findings.map((finding) => findingCard(agent, finding)),
       !findings.length && notice('good', 'idle', `No check has found anything in ${plural(review.steps, 'step')}.`),
+      review.scores.security == null && notice('warn', 'warning', 'Security was not checked.'),
       heading('Scores'),
       h('.stats', ['health', 'efficiency', 'context', 'security'].map((name) => score(name, review.scores[name], review.deductions?.[name] ?? []))),
       review.subagents?.length > 0 && [heading('Subagents', review.subagents.length), h('.panel.lines', review.subagents.map(subagent))],

@@ -4,7 +4,7 @@ import { GROUPS, doingOf, groupOf, placeOf, shownAgents, shownGroups } from '../
 import { agentLink } from '../data/router.js';
 import { change, now, redraw, state } from '../data/state.js';
 import { h, memo } from '../lib/dom.js';
-import { duration, money, sentence } from '../lib/format.js';
+import { duration, money, plural, sentence } from '../lib/format.js';
 import { icon } from '../lib/icons.js';
 import { contextGauge, heldFor, sparkline, stateIcon, stateWord, tag, thisMinute, toneOf, verdictTag } from '../parts/badges.js';
 import { dialogPanel, withoutDialog } from '../parts/dialog.js';
@@ -21,6 +21,8 @@ let mostRows = ROWS_AHEAD;
 
 export const setFilter = (fields) => change({ filter: { ...state.filter, ...fields } });
 
+export const securitySkipped = (agent) => Boolean(agent.scores) && agent.scores.security == null;
+
 function drawMoreRows({ target: list }) {
   if (list.scrollHeight - list.scrollTop > 2 * list.clientHeight || mostRows >= state.agents.length) return;
   mostRows += ROWS_AHEAD;
@@ -32,9 +34,11 @@ export function listView() {
   const groups = shownGroups();
   const selected = shownAgents().findIndex(({ ref }) => ref === state.route.ref);
   mostRows = Math.max(mostRows, selected + 2, Math.ceil(innerHeight / 40));
+  const skipped = state.agents.filter(securitySkipped).length;
   const room = { rows: mostRows };
   return h('.list.scrolls', { key: 'list', onscroll: drawMoreRows }, h('.column',
     state.problems.map((problem) => notice('warn', 'warning', h('strong', `${sentence(problem.source)}: `), problem.message)),
+    skipped > 0 && notice('warn', 'warning', `Security was not checked for ${plural(skipped, 'agent')}.`),
     state.agents.length > 0 && toolbar(),
     hostChips(),
     groups.map((group) => room.rows > 0 && section(group, beside, room)),

@@ -9,7 +9,7 @@ import { severityTone, stateIcon, tag } from '../parts/badges.js';
 import { findingCard, findingsOf } from '../parts/finding.js';
 import { empty, heading, loaded, notice } from '../parts/layout.js';
 import { reviewOf } from './health.js';
-import { whereabouts } from './list.js';
+import { securitySkipped, whereabouts } from './list.js';
 
 // Each is one request.
 const MOST_AGENTS = 20;
@@ -29,7 +29,8 @@ export function securityView() {
           findingsOf(review).filter(({ kind }) => kind === 'security').map((finding) => findingCard(agent, finding))),
       ])),
     !checked.length && empty('security', 'No log is being checked',
-      'Set ', h('code', 'security: true'), ' in the config to check what agents have run, read and sent. A call that waits for approval is always checked.'),
+      state.agents.some(securitySkipped) ? 'The config turns the security checks off. ' : 'No agent has a known log yet. ',
+      'A call that waits for approval is always checked.'),
     checked.length > 0 && !marked.length && empty('safe', 'Nothing found', `No security check has fired for ${plural(checked.length, 'agent')}.`),
     checked.length > 0 && unchecked > 0 && notice('plain', 'unknown', `Not checked: ${plural(unchecked, 'agent')} with no known log, or on a machine where the checks are off.`)));
 }
