@@ -20,8 +20,11 @@ import (
 const ticksPerSecond = 100
 
 // Read lists the processes. One that ends while it is being read is left out.
-func Read(context.Context) (*Table, error) {
-	fs, err := procfs.NewDefaultFS()
+func Read(context.Context) (*Table, error) { return ReadProcfs(procfs.DefaultMountPoint) }
+
+// ReadProcfs is Read for the /proc that is mounted at root.
+func ReadProcfs(root string) (*Table, error) {
+	fs, err := procfs.NewFS(root)
 	if err != nil {
 		return nil, fmt.Errorf("reading the processes: %w", err)
 	}
@@ -36,7 +39,7 @@ func Read(context.Context) (*Table, error) {
 	boot := time.Unix(int64(system.BootTime), 0)
 	var processes []*Process
 	for _, entry := range listed {
-		if p := readProcess(entry, boot); p != nil {
+		if p := readProcess(root, entry, boot); p != nil {
 			processes = append(processes, p)
 		}
 	}
@@ -49,17 +52,17 @@ func One(_ context.Context, pid int) *Process {
 	if err != nil {
 		return nil
 	}
-	return readProcess(entry, time.Time{})
+	return readProcess(procfs.DefaultMountPoint, entry, time.Time{})
 }
 
-func readProcess(entry procfs.Proc, boot time.Time) *Process {
+func readProcess(root string, entry procfs.Proc, boot time.Time) *Process {
 	stat, err := entry.Stat()
 	const kernelThread = 0x00200000
 	if err != nil || stat.State == "Z" || stat.State == "X" || stat.Flags&kernelThread != 0 {
 		return nil
 	}
 	var owner syscall.Stat_t
-	if syscall.Stat(procPath(entry.PID, ""), &owner) != nil {
+	if syscall.Stat(root+"/"+strconv.Itoa(entry.PID), &owner) != nil {
 		return nil
 	}
 	p := &Process{
@@ -125,12 +128,7 @@ func ListeningSocket(ctx context.Context, p *Process) string {
 // Getenv reads one variable of the process's environment, and keeps none of the others.
 func Getenv(pid int, name string) string {
 	environment, _ := os.ReadFile(procPath(pid, "environ"))
-	for entry := range strings.SplitSeq(string(environment), "\x00") {
-		if value, found := strings.CutPrefix(entry, name+"="); found {
-			return strings.Clone(value)
-		}
-	}
-	return ""
+	return lookup(environment, name)
 }
 
 // parentOf gives the pid of the process's parent, or 0.
@@ -143,6 +141,13 @@ func parentOf(pid int) int {
 	}
 	parent, _ := strconv.Atoi(fields[1])
 	return parent
+}
+
+// SameRoot is false if the two processes are known to see different file systems, as one in a container does.
+func SameRoot(a, b int) bool {
+	first, firstErr := os.Readlink(procPath(a, "ns/mnt"))
+	second, secondErr := os.Readlink(procPath(b, "ns/mnt"))
+	return firstErr != nil || secondErr != nil || first == second
 }
 
 // Connections lists those of the processes that can be read, in this process's network namespace.

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -67,40 +65,6 @@ func (t *Table) Lineage(pid int) []*Process {
 		lineage = append(lineage, p)
 	}
 	return lineage
-}
-
-var (
-	interpreter = regexp.MustCompile(`^(?:node(?:js)?|bun|deno|tsx|[Pp]ython[\d.]*|(?:ba|da|z)?sh)(?:\.exe)?$`)
-	// valuedFlags are the interpreters' flags whose value is the next argument.
-	valuedFlags = []string{"-r", "--require", "--import", "--loader", "--env-file", "-X", "-W", "-o", "--rcfile", "--init-file"}
-)
-
-// Runs gives the names and paths of what the process runs, and that program's arguments. For an interpreter it is
-// the script, so "node /usr/bin/gemini -p hi" runs gemini with "-p hi".
-func (p *Process) Runs() (paths, args []string) {
-	if len(p.Args) == 0 {
-		return []string{p.Name}, nil
-	}
-	// A program may rename itself in either place, and a script gives its own name to its process.
-	paths = []string{p.Args[0], p.Name}
-	args = p.Args[1:]
-	if !interpreter.MatchString(path.Base(p.Args[0])) && !interpreter.MatchString(path.Base(p.Executable)) {
-		return append(paths, p.Executable), args
-	}
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "-c" || arg == "-lc" || arg == "-ic" || arg == "-e" && !strings.HasSuffix(p.Args[0], "sh") || arg == "--eval":
-			return paths, args // code, not a file
-		case slices.Contains(valuedFlags, arg):
-			i++
-		case arg == "run" || strings.HasPrefix(arg, "-"):
-		case !interpreter.MatchString(path.Base(p.Args[0])) && !strings.Contains(arg, "/"):
-			return paths, args // it has renamed itself, and this is an argument of its own
-		default:
-			return append([]string{arg}, paths...), args[i+1:]
-		}
-	}
-	return paths, args
 }
 
 // Exists reports whether some process has the pid. It sends no signal.

@@ -31,14 +31,21 @@ type Args struct {
 // Parse reads the arguments that follow the program's name.
 func (s Syntax) Parse(args []string) Args {
 	var parsed Args
-	for len(args) > 0 && args[0] != "--" {
-		arg := args[0]
-		args = args[1:]
-		if !isFlag(arg) {
-			parsed.Words = append(parsed.Words, arg)
-			continue
+	for {
+		flags, rest := s.Leading(args)
+		parsed.Flags = append(parsed.Flags, flags...)
+		if len(rest) == 0 || rest[0] == "--" {
+			return parsed
 		}
-		flags, hasValue := s.split(arg)
+		parsed.Words, args = append(parsed.Words, rest[0]), rest[1:]
+	}
+}
+
+// Leading reads the flags at the start. The rest begins with the first other word, or with "--".
+func (s Syntax) Leading(args []string) (leading []Flag, rest []string) {
+	for len(args) > 0 && args[0] != "--" && isFlag(args[0]) {
+		flags, hasValue := s.split(args[0])
+		args = args[1:]
 		if last := &flags[len(flags)-1]; !hasValue {
 			values := s.values(last.Name, args)
 			if len(values) > 0 {
@@ -46,9 +53,9 @@ func (s Syntax) Parse(args []string) Args {
 			}
 			args = args[len(values):]
 		}
-		parsed.Flags = append(parsed.Flags, flags...)
+		leading = append(leading, flags...)
 	}
-	return parsed
+	return leading, args
 }
 
 // isFlag is false for a prompt that starts with a dash, such as "- fix the tests".
