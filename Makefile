@@ -5,6 +5,11 @@ CODEX_VERSION   := 0.177.3
 CCUSAGE_VERSION := 20.0.24
 LINT_VERSION    := 2.12.2
 
+# What `make drift` installs: every agent with a detector of its own whose program is on npm.
+NEWEST := claude=@anthropic-ai/claude-code codex=@openai/codex gemini=@google/gemini-cli qwen=@qwen-code/qwen-code \
+	opencode=opencode-ai opencode2=@opencode/cli kilo=@kilocode/cli pi=@earendil-works/pi-coding-agent \
+	copilot=@github/copilot cline=cline continue=@continuedev/cli grok=@vibe-kit/grok-cli
+
 # Where fetched tools go. The test harness reads the same variable.
 AGENTWATCH_TOOLS ?= .tools
 export AGENTWATCH_TOOLS
@@ -23,7 +28,7 @@ LINT  := $(AGENTWATCH_TOOLS)/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 LIST_TESTS := go list -f '{{.ImportPath}} {{join .TestImports " "}} {{join .XTestImports " "}} ' ./...
 USES_LAB   := ' agentwatch/internal/lab '
 
-.PHONY: build dist test lint bench soak fuzz promises record screenshot tools test-tools lint-tool
+.PHONY: build dist test lint bench soak fuzz promises record drift screenshot tools test-tools lint-tool
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o agentwatch ./cmd/agentwatch
@@ -39,8 +44,8 @@ test: tools
 
 lint: lint-tool
 	@unformatted=$$(gofmt -l cmd internal) && test -z "$$unformatted" || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
-	go vet -tags record,soak ./...
-	"$(LINT)" run --build-tags record,soak ./...
+	go vet -tags record,soak,drift ./...
+	"$(LINT)" run --build-tags record,soak,drift ./...
 
 bench: test-tools
 	@$(FETCH) ccusage $(CCUSAGE_VERSION)
@@ -57,6 +62,12 @@ fuzz:
 
 record: test-tools
 	go test -tags record -count 1 -timeout 30m $(TESTFLAGS) ./internal/lab/record -out "$(abspath $(SCREENS))"
+
+drift:
+	@$(FETCH) system
+	@$(FETCH) newest $(NEWEST)
+	PATH="$(abspath $(AGENTWATCH_TOOLS))/newest/node/bin:$$PATH" \
+		go test -tags drift -count 1 -timeout 0 -parallel 4 $(TESTFLAGS) ./internal/lab/drift -out "$(abspath dist/drift)"
 
 screenshot: test-tools
 	go test -tags record -count 1 ./internal/lab/picture -out "$(abspath docs/dashboard.png)"

@@ -92,7 +92,7 @@ fetch_newest() {
 		npm install --prefix "$dir" --save-exact --ignore-scripts --no-audit --no-fund --loglevel error "$package@$version"
 		# Some put their native program in place with a script, which may start it. So that runs cut off, as in the lab.
 		env -i HOME="$dir" PATH="$PATH" unshare --map-root-user --net --pid --fork \
-			npm run --prefix "$dir/node_modules/$package" --if-present --silent postinstall
+			npm run --prefix "$dir/node_modules/$package" --if-present --loglevel error postinstall
 		echo "$version" >"$dir/version"
 	done
 	chmod -R a+rX "$newest" # the sandbox has a user of its own
