@@ -82,20 +82,23 @@ fetch_newest() {
 		micromamba create --quiet --yes --prefix "$newest/node" --override-channels --channel conda-forge 'nodejs=24'
 	fi
 	for agent in "$@"; do
-		dir=$newest/${agent%%=*} package=${agent#*=}
-		version=$(npm view "$package" version)
-		[ "$(cat "$dir/version" 2>/dev/null)" != "$version" ] || continue
-
-		echo "Installing $package $version into $dir"
-		rm -rf "$dir"
-		mkdir -p "$dir"
-		npm install --prefix "$dir" --save-exact --ignore-scripts --no-audit --no-fund --loglevel error "$package@$version"
-		# Some put their native program in place with a script, which may start it. So that runs cut off, as in the lab.
-		env -i HOME="$dir" PATH="$PATH" unshare --map-root-user --net --pid --fork \
-			npm run --prefix "$dir/node_modules/$package" --if-present --loglevel error postinstall
-		echo "$version" >"$dir/version"
+		fetch_agent "$newest/${agent%%=*}" "${agent#*=}" || echo "${agent#*=} could not be installed, so its runs will fail." >&2
 	done
 	chmod -R a+rX "$newest" # the sandbox has a user of its own
+}
+
+fetch_agent() {
+	version=$(npm view "$2" version) || return
+	[ "$(cat "$1/version" 2>/dev/null)" != "$version" ] || return 0
+
+	echo "Installing $2 $version into $1"
+	rm -rf "$1"
+	mkdir -p "$1"
+	npm install --prefix "$1" --save-exact --ignore-scripts --no-audit --no-fund --loglevel error "$2@$version" || return
+	# Some put their native program in place with a script, which may start it. So that runs cut off, as in the lab.
+	env -i HOME="$1" PATH="$PATH" unshare --map-root-user --net --pid --fork \
+		npm run --prefix "$1/node_modules/$2" --if-present --loglevel error postinstall || return
+	echo "$version" >"$1/version"
 }
 
 fetch_golangci_lint() {
