@@ -3,7 +3,7 @@ package agent
 import "time"
 
 // Entry is one thing that a transcript tells, in the order of the log. It is one of SessionInfo, StepStarted,
-// StepEnded, Response, Prompt, Reply, TurnEnd, Compaction, APIError, Quota and Restart, always as a value.
+// StepEnded, Response, SessionCost, Prompt, Reply, TurnEnd, Compaction, APIError, Quota and Restart, always as a value.
 // All text in entries is untrusted and unmasked. A time that the log does not give is zero.
 type Entry interface{ isEntry() }
 
@@ -76,6 +76,7 @@ func (SessionInfo) isEntry() {}
 func (StepStarted) isEntry() {}
 func (StepEnded) isEntry()   {}
 func (Response) isEntry()    {}
+func (SessionCost) isEntry() {}
 func (Prompt) isEntry()      {}
 func (Reply) isEntry()       {}
 func (TurnEnd) isEntry()     {}

@@ -5,6 +5,12 @@ import "time"
 // QuotaUse is the provider's latest figure for one of a program's usage limits. It is never an estimate.
 type QuotaUse struct {
 	Program string `json:"program"`
+	// Account tells a second account of the program by its folder. It is empty for the usual one.
+	Account string `json:"account,omitempty"`
+	// Limit is the provider's id for a limit with a pool of its own, such as one model's. It is empty for the general one.
+	Limit string `json:"limit,omitempty"`
+	// LimitName is what the provider calls that limit, if it says.
+	LimitName string `json:"limit_name,omitempty"`
 	// PeriodSeconds is the length of the limit's period, or 0 if the program does not say.
 	PeriodSeconds int64   `json:"period_seconds,omitempty"`
 	UsedPercent   float64 `json:"used_percent"`

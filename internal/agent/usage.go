@@ -1,6 +1,9 @@
 package agent
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Usage counts tokens. The four public counts do not overlap.
 type Usage struct {
@@ -55,13 +58,19 @@ type Tier struct {
 type Response struct {
 	// ID is the same wherever the response is copied (other lines, a resumed or forked log), and differs from that
 	// of every other response of the program.
-	ID     string
-	Thread string
-	Time   time.Time
-	Model  string // as logged; empty if the log does not say
-	Usage  Usage
-	Tier   Tier
-	Window int64 // the size of the context window; 0 unless logged
+	ID string
+	// FormerID is the ID that the first version of the readers gave it, if that was another. Responses may share one.
+	FormerID string
+	Thread   string
+	Time     time.Time
+	Model    string // as logged; empty if the log does not say
+	Usage    Usage
+	Tier     Tier
+	Window   int64 // the size of the context window; 0 unless logged
+	// Context is the input of the last pass, if Usage is the sum of several passes over the conversation. Otherwise 0.
+	Context int64
+	// LoggedUSD is the cost that the agent itself logged, or 0.
+	LoggedUSD float64
 
 	// Update means that the response came before with lower counts, which these replace.
 	Update bool
@@ -69,12 +78,34 @@ type Response struct {
 	Echo bool
 	// Aggregate marks the sum of several requests, which says nothing of context fill or long-context prices.
 	Aggregate bool
+	// Side marks a pass beside the conversation, such as an advisor's. It is billed, but says nothing of context fill.
+	Side bool
+}
+
+// PromptSize is the input of one request, which picks the long-context price. It is 0 if unknown.
+func (r Response) PromptSize() int64 {
+	if r.Aggregate {
+		return 0
+	}
+	return cmp.Or(r.Context, r.Usage.Prompt())
 }
 
 // ContextFill is the number of tokens in the thread's context at this response, or 0 if it does not tell.
 func (r Response) ContextFill() int64 {
-	if r.Echo || r.Aggregate {
+	if r.Echo || r.Side {
 		return 0
 	}
-	return r.Usage.Prompt()
+	return r.PromptSize()
+}
+
+// SessionCost is the cost that an agent has logged for a session's use of one model so far.
+type SessionCost struct {
+	Model  string
+	Tokens int64
+	USD    float64
+}
+
+// Of is the share of the cost that falls to some of the tokens.
+func (c SessionCost) Of(usage Usage) float64 {
+	return c.USD * float64(usage.Total()) / float64(c.Tokens)
 }

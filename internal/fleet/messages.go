@@ -62,6 +62,8 @@ type Total struct {
 	PromptSize     int64       `json:"prompt_size"`
 	Tokens         agent.Usage `json:"tokens"`
 	CacheWriteHour int64       `json:"cache_write_1h,omitempty"`
+	// LoggedUSD is the cost that the agent logged, for a model without a price.
+	LoggedUSD float64 `json:"logged_usd,omitempty"`
 }
 
 type envelope[T any] struct {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/judge/cost"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/store"
 	"agentwatch/internal/text/secret"
@@ -102,7 +103,7 @@ func send[T any](ctx context.Context, channel chan<- T, value T) bool {
 	}
 }
 
-// changed lists the logs that are new or have changed, oldest first.
+// changed lists the logs that are new, have changed or were read by other readers, oldest first.
 func (x Indexer) changed(ctx context.Context, logs []transcript.Log) ([]*job, error) {
 	jobs := make(map[string]*job, len(logs))
 	for i, log := range logs {
@@ -111,7 +112,8 @@ func (x Indexer) changed(ctx context.Context, logs []transcript.Log) ([]*job, er
 	err := x.Store.EachLog(ctx, slices.Collect(maps.Keys(jobs)), func(state store.LogState) {
 		if next := jobs[state.Key]; next != nil {
 			next.known = &state
-			if state.Size == next.log.Size && state.Modified.UnixNano() == next.log.Modified.UnixNano() {
+			unchanged := state.Size == next.log.Size && state.Modified.UnixNano() == next.log.Modified.UnixNano()
+			if unchanged && state.Readers == transcript.ReadersVersion {
 				delete(jobs, state.Key)
 			}
 		}
@@ -163,9 +165,10 @@ func (i *Indexed) add(finished *job) {
 
 // read sends a log's new responses to its job's parts. Only the last part moves the log's place on.
 func (x Indexer) read(ctx context.Context, j *job) error {
-	state := store.LogState{Key: j.log.Key(), Size: j.log.Size, Modified: j.log.Modified}
+	state := store.LogState{Key: j.log.Key(), Size: j.log.Size, Modified: j.log.Modified, Readers: transcript.ReadersVersion}
 	var cursor transcript.Cursor
-	if j.known != nil {
+	reread := j.known != nil && j.known.Readers != transcript.ReadersVersion
+	if j.known != nil && !reread {
 		saved, err := x.Store.Cursor(ctx, state.Key)
 		if err != nil {
 			return err
@@ -178,7 +181,15 @@ func (x Indexer) read(ctx context.Context, j *job) error {
 	}
 	reader := transcript.Resume(*j.log, transcript.UsageOnly, cursor)
 	var found responses
+	take := func() store.Reading {
+		taken := store.Reading{Session: owner(*j.log, reader.Session()), Responses: found.list, Costs: found.costs, Reread: reread}
+		found.list, found.costs = nil, nil
+		return taken
+	}
 	err := reader.Read(ctx, func(entry agent.Entry) {
+		if logged, ok := entry.(agent.SessionCost); ok {
+			found.addCost(logged)
+		}
 		response, ok := entry.(agent.Response)
 		if !ok {
 			return
@@ -188,11 +199,11 @@ func (x Indexer) read(ctx context.Context, j *job) error {
 			response.Time = j.log.Modified
 		}
 		if found.add(response); len(found.list) == partResponses {
-			send(ctx, j.parts, store.Reading{Session: owner(*j.log, reader.Session()), Responses: found.take()})
+			send(ctx, j.parts, take())
 		}
 	})
 	j.skipped, j.tooLong = reader.Skipped(), reader.TooLong()
-	last := store.Reading{Session: owner(*j.log, reader.Session()), Responses: found.take()}
+	last := take()
 	if err == nil {
 		if state.Content == store.NoAnswers && glance(ctx, *j.log, isWork).matched {
 			state.Content = store.OnlyAnswers
@@ -208,13 +219,14 @@ func (x Indexer) read(ctx context.Context, j *job) error {
 
 // responses collects a log's responses, merging the lines of one that follow each other.
 type responses struct {
-	list []agent.Response
+	list  []agent.Response
+	costs []agent.SessionCost
 	// model is the latest model's id, as logged and as stored.
 	model, maskedModel string
 }
 
 func (r *responses) add(response agent.Response) {
-	if n := len(r.list); n > 0 && r.list[n-1].ID == response.ID && r.list[n-1].Tier == response.Tier {
+	if n := len(r.list); n > 0 && differInCountsOnly(r.list[n-1], response) {
 		r.list[n-1].Usage = r.list[n-1].Usage.Max(response.Usage)
 		return
 	}
@@ -225,10 +237,16 @@ func (r *responses) add(response agent.Response) {
 	r.list = append(r.list, response)
 }
 
-func (r *responses) take() []agent.Response {
-	taken := r.list
-	r.list = nil
-	return taken
+func differInCountsOnly(a, b agent.Response) bool {
+	return a.ID == b.ID && a.FormerID == b.FormerID && a.Tier == b.Tier && a.Context == b.Context && a.LoggedUSD == b.LoggedUSD
+}
+
+// addCost keeps only the sums that may be needed. No model ever leaves the price table.
+func (r *responses) addCost(logged agent.SessionCost) {
+	if !cost.Builtin().Has(logged.Model) {
+		logged.Model = secret.Mask(logged.Model)
+		r.costs = append(r.costs, logged)
+	}
 }
 
 // owner is the session that a log's usage belongs to.

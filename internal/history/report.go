@@ -147,6 +147,7 @@ func (r *Report) Add(host string, spent store.Spending, prices *cost.Table) {
 func priceOf(spent store.Spending, prices *cost.Table) (usd float64, priced bool) {
 	return prices.OfPurchase(cost.Purchase{
 		Model: spent.Model, Time: spent.Time, Usage: spent.Usage, Tier: spent.Tier, PromptSize: spent.PromptSize,
+		LoggedUSD: spent.LoggedUSD,
 	})
 }
 

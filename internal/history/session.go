@@ -86,6 +86,8 @@ func (s *Session) Read(ctx context.Context, visit func(agent.Entry)) error {
 			s.steps++
 		case agent.Response:
 			s.count(entry)
+		case agent.SessionCost:
+			s.meter.NoteCost(entry)
 		}
 		visit(entry)
 	})

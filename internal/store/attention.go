@@ -64,8 +64,8 @@ func (s *Store) Quotas(ctx context.Context) ([]agent.QuotaUse, error) {
 	var all []agent.QuotaUse
 	var row agent.QuotaUse
 	var resets, at int64
-	targets := []any{&row.Program, &row.PeriodSeconds, &row.UsedPercent, &resets, &at}
-	err := eachRow(ctx, s.db, "SELECT program, period, used_percent, resets, time FROM quotas", nil, targets, func() {
+	targets := []any{&row.Program, &row.Account, &row.Limit, &row.LimitName, &row.PeriodSeconds, &row.UsedPercent, &resets, &at}
+	err := eachRow(ctx, s.db, "SELECT * FROM quotas", nil, targets, func() {
 		use := row
 		use.Time = time.Unix(at, 0)
 		if resets != 0 {
@@ -87,8 +87,9 @@ func (s *Store) SaveQuotas(ctx context.Context, all []agent.QuotaUse) error {
 			if use.Resets != nil {
 				resets = use.Resets.Unix()
 			}
-			const query = "INSERT INTO quotas VALUES (?, ?, ?, ?, ?)"
-			if _, err := tx.ExecContext(ctx, query, use.Program, use.PeriodSeconds, use.UsedPercent, resets, use.Time.Unix()); err != nil {
+			_, err := tx.ExecContext(ctx, "INSERT INTO quotas VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+				use.Program, use.Account, use.Limit, use.LimitName, use.PeriodSeconds, use.UsedPercent, resets, use.Time.Unix())
+			if err != nil {
 				return err
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"strings"
 	"time"
+
+	"agentwatch/internal/agent"
 )
 
 // Session is the owner of usage.
@@ -30,6 +32,8 @@ type LogState struct {
 	Size     int64
 	Modified time.Time
 	Content  Content
+	// Readers is the version of the readers that read it.
+	Readers int
 	// Cursor is the reader's place. It holds no prompt or output.
 	Cursor []byte
 }
@@ -39,7 +43,7 @@ const fewLogs = 128
 
 // EachLog visits the state, without its cursor, of each wanted log that has been read. It may visit others too.
 func (s *Store) EachLog(ctx context.Context, wanted []string, visit func(LogState)) error {
-	query := "SELECT key, size, modified_ns, content FROM logs"
+	query := "SELECT key, size, modified_ns, content, readers FROM logs"
 	var args []any
 	if len(wanted) <= fewLogs {
 		query += " WHERE key IN (NULL" + strings.Repeat(", ?", len(wanted)) + ")"
@@ -49,7 +53,7 @@ func (s *Store) EachLog(ctx context.Context, wanted []string, visit func(LogStat
 	}
 	var state LogState
 	var modified int64
-	targets := []any{&state.Key, &state.Size, &modified, &state.Content}
+	targets := []any{&state.Key, &state.Size, &modified, &state.Content, &state.Readers}
 	return s.explain(eachRow(ctx, s.db, query, args, targets, func() {
 		state.Modified = time.Unix(0, modified)
 		visit(state)
@@ -101,7 +105,7 @@ func prepareNames(ctx context.Context, tx *sql.Tx) (*names, error) {
 		&n.addSession: `INSERT INTO sessions (program, name, project) VALUES (?, ?, ?)
 			ON CONFLICT DO UPDATE SET project = iif(project = '', excluded.project, project) RETURNING id`,
 		&n.addModel: "INSERT INTO models (name) VALUES (?) ON CONFLICT DO UPDATE SET name = name RETURNING id",
-		&n.putLog:   "INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?)",
+		&n.putLog:   "INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?, ?)",
 	} {
 		if *statement, err = tx.PrepareContext(ctx, query); err != nil {
 			return nil, err
@@ -127,6 +131,23 @@ func (n *names) model(ctx context.Context, model string) (id int64, err error) {
 }
 
 func (n *names) saveLog(ctx context.Context, session int64, state *LogState) error {
-	_, err := n.putLog.ExecContext(ctx, state.Key, session, state.Size, state.Modified.UnixNano(), state.Content, state.Cursor)
+	_, err := n.putLog.ExecContext(ctx,
+		state.Key, session, state.Size, state.Modified.UnixNano(), state.Content, state.Cursor, state.Readers)
 	return err
+}
+
+// saveCosts keeps, for each model, the sum that covers the most tokens.
+func (n *names) saveCosts(ctx context.Context, tx *sql.Tx, session int64, costs []agent.SessionCost) error {
+	const query = `INSERT INTO session_costs VALUES (?1, ?2, ?3, ?4)
+		ON CONFLICT DO UPDATE SET tokens = ?3, usd = ?4 WHERE ?3 >= tokens`
+	for _, cost := range costs {
+		model, err := n.model(ctx, cost.Model)
+		if err == nil {
+			_, err = tx.ExecContext(ctx, query, session, model, cost.Tokens, cost.USD)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -15,6 +15,7 @@ func (s *Store) DropUsage(ctx context.Context, before time.Time, exists func(log
 		}
 		for _, statement := range []string{
 			"DELETE FROM wasted WHERE response IN (SELECT key FROM responses WHERE time < ?)",
+			"DELETE FROM superseded WHERE key IN (SELECT key FROM responses WHERE time < ?)",
 			"DELETE FROM responses WHERE time < ?",
 			"DELETE FROM totals WHERE quarter < ?",
 			"DELETE FROM waits WHERE ended_ms < ? * 1000",
@@ -23,7 +24,8 @@ func (s *Store) DropUsage(ctx context.Context, before time.Time, exists func(log
 				return err
 			}
 		}
-		_, err := tx.ExecContext(ctx, "DELETE FROM sessions WHERE id NOT IN (SELECT session FROM logs UNION SELECT session FROM totals)")
+		_, err := tx.ExecContext(ctx, `DELETE FROM sessions WHERE id NOT IN (SELECT session FROM logs UNION SELECT session FROM totals);
+			DELETE FROM session_costs WHERE session NOT IN (SELECT id FROM sessions)`)
 		return err
 	}))
 }

@@ -110,7 +110,7 @@ func (s *Store) EachWaste(ctx context.Context, from, to time.Time, visit func(Wa
 		return nil, s.explain(err)
 	}
 	defer func() { _ = tx.Rollback() }() // nothing was written
-	sessions, models, err := readNames(ctx, tx)
+	names, err := readNames(ctx, tx)
 	if err != nil {
 		return nil, s.explain(err)
 	}
@@ -122,13 +122,13 @@ func (s *Store) EachWaste(ctx context.Context, from, to time.Time, visit func(Wa
 	err = eachRow(ctx, tx, wasteQuery, []any{from.Unix(), to.Unix()}, targets, func() {
 		if first, counted := countedFor[row.key]; !counted || first == review {
 			countedFor[row.key] = review
-			waste.Spending = row.spending(sessions, models)
+			waste.Spending = names.spending(&row)
 			visit(waste)
 		}
 	})
 	known := map[Session]bool{}
 	if err == nil {
-		err = eachRow(ctx, tx, knownQuery, nil, []any{&session}, func() { known[sessions[session]] = true })
+		err = eachRow(ctx, tx, knownQuery, nil, []any{&session}, func() { known[names.sessions[session]] = true })
 	}
 	return known, s.explain(err)
 }

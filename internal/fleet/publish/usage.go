@@ -66,14 +66,21 @@ func (p *Publisher) usageAfter(ctx context.Context, mark store.UsageMark) (hours
 	if oldest := now.Add(-usageReach); from.Before(oldest) {
 		from = oldest
 	}
+	emptied, err := db.EmptiedSince(ctx, from)
+	if err != nil {
+		return nil, mark, err
+	}
 	hours = map[time.Time][]fleet.Total{}
+	for _, quarter := range emptied {
+		hours[quarter.UTC().Truncate(time.Hour)] = []fleet.Total{} // in place of what the hub holds
+	}
 	err = db.EachSpending(ctx, from.Truncate(time.Hour), now.Add(usageReach), nil, func(spent store.Spending) {
 		hour := spent.Time.UTC().Truncate(time.Hour)
 		hours[hour] = append(hours[hour], fleet.Total{
 			Quarter: spent.Time.UTC(), Program: spent.Session.Program, Session: spent.Session.ID,
 			Project: secret.Mask(spent.Session.Project), Model: secret.Mask(spent.Model),
 			Fast: spent.Tier.Fast, Regional: spent.Tier.Regional, PromptSize: spent.PromptSize,
-			Tokens: spent.Usage, CacheWriteHour: spent.Usage.CacheWriteHour,
+			Tokens: spent.Usage, CacheWriteHour: spent.Usage.CacheWriteHour, LoggedUSD: spent.LoggedUSD,
 		})
 	})
 	for _, totals := range hours {

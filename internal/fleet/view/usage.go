@@ -49,10 +49,11 @@ func spendingOf(total fleet.Total) (spent store.Spending, sane bool) {
 	const mostTokens = 1 << 40 // so that no sum overflows
 	spent = store.Spending{
 		Session: store.Session{Program: total.Program, ID: total.Session, Project: total.Project},
-		Model:   total.Model, Time: total.Quarter, PromptSize: total.PromptSize, Usage: total.Tokens,
+		Model:   total.Model, Time: total.Quarter, PromptSize: total.PromptSize, Usage: total.Tokens, LoggedUSD: total.LoggedUSD,
 	}
 	spent.Tier.Fast, spent.Tier.Regional, spent.Usage.CacheWriteHour = total.Fast, total.Regional, total.CacheWriteHour
 	u := spent.Usage
 	return spent, min(u.Input, u.Output, u.CacheRead, u.CacheWrite, u.CacheWriteHour) >= 0 &&
-		max(u.Input, u.Output, u.CacheRead, u.CacheWrite) < mostTokens && u.CacheWriteHour <= u.CacheWrite
+		max(u.Input, u.Output, u.CacheRead, u.CacheWrite) < mostTokens && u.CacheWriteHour <= u.CacheWrite &&
+		spent.LoggedUSD >= 0 && spent.LoggedUSD < mostTokens
 }

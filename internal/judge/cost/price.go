@@ -69,22 +69,22 @@ type Purchase struct {
 	Tier  agent.Tier
 	// PromptSize picks the long-context price. It is 0 if unknown.
 	PromptSize int64
+	// LoggedUSD is the cost that the agent logged, or 0. It counts for a model without a price.
+	LoggedUSD float64
 }
 
-// Of is the cost of a response in US dollars. It reports false if the model has no price.
+// Of is the cost of a response in US dollars. It reports false if nothing gives its cost.
 func (t *Table) Of(r agent.Response) (float64, bool) {
-	purchase := Purchase{Model: r.Model, Time: r.Time, Usage: r.Usage, Tier: r.Tier}
-	if !r.Aggregate {
-		purchase.PromptSize = r.Usage.Prompt()
-	}
-	return t.OfPurchase(purchase)
+	return t.OfPurchase(Purchase{
+		Model: r.Model, Time: r.Time, Usage: r.Usage, Tier: r.Tier, PromptSize: r.PromptSize(), LoggedUSD: r.LoggedUSD,
+	})
 }
 
-// OfPurchase is the cost of a purchase in US dollars. It reports false if the model has no price.
+// OfPurchase is the cost of a purchase in US dollars. It reports false if nothing gives its cost.
 func (t *Table) OfPurchase(purchase Purchase) (float64, bool) {
 	history := t.history(purchase.Model)
 	if len(history) == 0 {
-		return 0, false
+		return purchase.LoggedUSD, purchase.LoggedUSD > 0
 	}
 	price := history[0]
 	for _, later := range history[1:] {

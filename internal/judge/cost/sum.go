@@ -2,7 +2,6 @@ package cost
 
 import (
 	"cmp"
-	"hash/maphash"
 	"math"
 	"slices"
 
@@ -60,37 +59,3 @@ func (s Sum) KnownUSD() float64 {
 	const precision = 1e9 // hides the noise of adding floats, and is far below the price of one token
 	return math.Round(s.usd*precision) / precision
 }
-
-// Meter sums the responses of one log as they come, each once.
-type Meter struct {
-	prices  *Table
-	sum     Sum
-	seed    maphash.Seed
-	counted map[uint64]counted
-}
-
-type counted struct {
-	usage agent.Usage
-	usd   float64
-}
-
-// NewMeter starts at nothing.
-func NewMeter(prices *Table) *Meter {
-	return &Meter{prices: prices, seed: maphash.MakeSeed(), counted: map[uint64]counted{}}
-}
-
-// Add counts a response, or what it has grown by since it came before. It leaves echoes out.
-func (m *Meter) Add(response agent.Response) {
-	if response.Echo {
-		return
-	}
-	key := maphash.String(m.seed, response.ID)
-	before := m.counted[key]
-	response.Usage = response.Usage.Max(before.usage)
-	usd, priced := m.prices.Of(response)
-	m.sum.Add(response.Model, response.Usage.Minus(before.usage), usd-before.usd, priced)
-	m.counted[key] = counted{response.Usage, usd}
-}
-
-// Sum is the total so far.
-func (m *Meter) Sum() Sum { return m.sum }

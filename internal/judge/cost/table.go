@@ -119,6 +119,9 @@ func (t *Table) LongThresholds() []int64 {
 	return thresholds
 }
 
+// Has reports whether a model has a price.
+func (t *Table) Has(model string) bool { return len(t.history(model)) > 0 }
+
 func (t *Table) history(model string) []Price {
 	if prices, ok := t.prices[model]; ok {
 		return prices

@@ -58,7 +58,7 @@ func (e *Efficiency) tick(now time.Time) {
 }
 
 func (e *Efficiency) count(response agent.Response) {
-	if response.Echo || response.Thread != "" || response.Update && response.ID != e.latestID {
+	if response.Echo || response.Side || response.Thread != "" || response.Update && response.ID != e.latestID {
 		return
 	}
 	e.tick(response.Time)

@@ -15,11 +15,14 @@ import (
 // usageMark is in every line with usage. It starts with a rare byte, which makes the search fast.
 var usageMark = []byte(`_tokens"`)
 
+// costMark starts the line with a session's cost, and userMark is in every line of the user's.
+var costMark, userMark = []byte(`{"type":"cost-state"`), []byte(`"user"`)
+
 // bookkeeping are the known line types that tell nothing. Several repeat prompts and tool input.
 var bookkeeping = map[string]bool{
 	"agent-color": true, "agent-name": true, "agent-setting": true, "api-request": true, "api-request-blob": true,
 	"api-request-route": true, "api-request-shape": true, "atis-latch": true, "attribution-snapshot": true,
-	"bridge-session": true, "call-started": true, "content-replacement": true, "cost-state": true,
+	"bridge-session": true, "call-started": true, "content-replacement": true,
 	"declined-call": true, "file-history-delta": true, "file-history-snapshot": true, "last-prompt": true,
 	"mode": true, "permission-mode": true, "pr-link": true, "queue-operation": true, "summary": true, "tag": true,
 	"task-summary": true, "tools-used": true, "worktree-state": true,
@@ -29,7 +32,7 @@ var bookkeeping = map[string]bool{
 type logLine struct {
 	kind, subtype, uuid, parentUUID, timestamp rawjson.Value
 	sessionID, agentID, cwd, version, title    rawjson.Value
-	data, attachment, requestID                rawjson.Value
+	data, attachment, requestID, requestRef    rawjson.Value
 	toolUseResult, denial, origin, errorStatus rawjson.Value
 
 	message                       logMessage
@@ -69,6 +72,8 @@ func (l *logLine) set(key []byte, value rawjson.Value) {
 		l.attachment = value
 	case "requestId":
 		l.requestID = value
+	case "requestRef":
+		l.requestRef = value
 	case "toolUseResult":
 		l.toolUseResult = value
 	case "toolDenialKind":
@@ -88,17 +93,28 @@ func (l *logLine) set(key []byte, value rawjson.Value) {
 
 type logParser struct {
 	recorder *transcript.Recorder
+	path     string
+	namer    responseNamer
+	calls    transcript.CallIDs
 	// inlineThreads maps the lines of subagents that version 1.0 wrote into the parent's log to their thread.
 	inlineThreads map[string]string
 	inlineCount   int
 }
 
-func newLogParser(_ transcript.Log, recorder *transcript.Recorder) transcript.Parser {
-	return &logParser{recorder: recorder, inlineThreads: map[string]string{}}
+func newLogParser(log transcript.Log, recorder *transcript.Recorder) transcript.Parser {
+	return &logParser{recorder: recorder, path: log.Path, calls: transcript.CallIDs{}, inlineThreads: map[string]string{}}
+}
+
+func (p *logParser) State() any { return &p.namer }
+
+// bearsOnUsage is a quick test that may say yes to a line that does not.
+func (p *logParser) bearsOnUsage(raw []byte) bool {
+	return bytes.Contains(raw, usageMark) || bytes.HasPrefix(raw, costMark) ||
+		p.namer.watchesUser("") && bytes.Contains(raw, userMark)
 }
 
 func (p *logParser) Line(raw []byte) bool {
-	if !p.recorder.WantsSteps() && p.recorder.Session().Dir != "" && !bytes.Contains(raw, usageMark) {
+	if !p.recorder.WantsSteps() && p.recorder.Session().Dir != "" && !p.bearsOnUsage(raw) {
 		return raw[0] == '{' && raw[len(raw)-1] == '}'
 	}
 	var line logLine
@@ -117,7 +133,9 @@ func (p *logParser) Line(raw []byte) bool {
 	case "attachment":
 		p.queuedPrompt(&line, thread, at)
 	case "progress":
-		p.echo(line.data.Get("message"), at)
+		p.echo(line.data, at)
+	case "cost-state":
+		p.costState(raw)
 	case "ai-title", "custom-title":
 		if kind == "custom-title" || p.recorder.Session().Title == "" {
 			p.recorder.Describe(agent.SessionInfo{Title: line.title.String()})
@@ -157,8 +175,16 @@ func (p *logParser) thread(line *logLine) string {
 	return thread
 }
 
+// conversation keeps a subagent's lines in its parent's log apart from the parent's, for naming responses.
+func (p *logParser) conversation(line *logLine) string {
+	if !line.sidechain || p.recorder.Session().Agent != "" {
+		return ""
+	}
+	return "subagent " + line.agentID.String()
+}
+
 // logMessage holds the members of an API message, undecoded.
-type logMessage struct{ id, model, content, usage rawjson.Value }
+type logMessage struct{ id, model, content, usage, stopReason rawjson.Value }
 
 func (m *logMessage) set(key []byte, value rawjson.Value) {
 	switch string(key) {
@@ -170,37 +196,13 @@ func (m *logMessage) set(key []byte, value rawjson.Value) {
 		m.content = value
 	case "usage":
 		m.usage = value
+	case "stop_reason":
+		m.stopReason = value
 	}
 }
 
 // synthetic reports whether the message is a local notice that no model wrote.
 func (m *logMessage) synthetic() bool { return m.model.Is("<synthetic>") }
-
-func (m *logMessage) response(line *logLine, at time.Time) agent.Response {
-	response := agent.Response{ID: m.id.String(), Time: at, Model: m.model.String()}
-	if response.ID == "" {
-		response.ID = cmp.Or(line.requestID.String(), line.uuid.String(), string(line.timestamp)+string(m.usage))
-	}
-	m.usage.Object(func(key []byte, value rawjson.Value) {
-		switch string(key) {
-		case "input_tokens":
-			response.Usage.Input = value.Int()
-		case "output_tokens":
-			response.Usage.Output = value.Int()
-		case "cache_read_input_tokens":
-			response.Usage.CacheRead = value.Int()
-		case "cache_creation_input_tokens":
-			response.Usage.CacheWrite = value.Int()
-		case "cache_creation":
-			response.Usage.CacheWriteHour = value.Get("ephemeral_1h_input_tokens").Int()
-		case "speed":
-			response.Tier.Fast = value.Is("fast")
-		case "inference_geo":
-			response.Tier.Regional = value.Is("us")
-		}
-	})
-	return response
-}
 
 func (p *logParser) assistant(line *logLine, thread string, at time.Time) {
 	message := &line.message
@@ -212,9 +214,7 @@ func (p *logParser) assistant(line *logLine, thread string, at time.Time) {
 	if message.synthetic() {
 		return
 	}
-	response := message.response(line, at)
-	response.Thread = thread
-	p.recorder.Response(response)
+	responseID := p.record(line, p.conversation(line), agent.Response{Thread: thread, Time: at})
 	if !p.recorder.WantsSteps() {
 		return
 	}
@@ -224,26 +224,28 @@ func (p *logParser) assistant(line *logLine, thread string, at time.Time) {
 	}
 	for _, call := range calls {
 		step := toolStep(call.name.String(), call.input)
-		step.ID, step.Thread, step.ResponseID = call.id.String(), thread, response.ID
+		step.ID, step.Thread, step.ResponseID = p.calls.Assign(responseID, call.id.String()), thread, responseID
 		step.Time, step.Dir = at, line.cwd.String()
 		p.recorder.Start(step)
 	}
 }
 
+// echoPrefix and a subagent's id name the conversation that progress lines repeat.
+const echoPrefix = "echo "
+
 // echo records a subagent's response that a progress line repeats. Sometimes that is its only trace.
-func (p *logParser) echo(nested rawjson.Value, at time.Time) {
+func (p *logParser) echo(progress rawjson.Value, at time.Time) {
 	var line logLine
-	if !line.read(nested) || !line.kind.Is("assistant") {
-		return
-	}
-	if message := &line.message; !message.synthetic() {
-		response := message.response(&line, cmp.Or(line.timestamp.Time(), at))
-		response.Echo = true
-		p.recorder.Response(response)
+	if line.read(progress.Get("message")) && line.kind.Is("assistant") && !line.message.synthetic() {
+		response := agent.Response{Time: cmp.Or(line.timestamp.Time(), at), Echo: true}
+		p.record(&line, echoPrefix+progress.Get("agentId").String(), response)
 	}
 }
 
 func (p *logParser) user(line *logLine, thread string, at time.Time) {
+	if conversation := p.conversation(line); p.namer.watchesUser(conversation) {
+		p.namer.sawUser(conversation, line.injected || firstBlockIs(line.message.content, "tool_result"))
+	}
 	if !p.recorder.WantsSteps() {
 		return
 	}
@@ -254,7 +256,7 @@ func (p *logParser) user(line *logLine, thread string, at time.Time) {
 		if p.recorder.WantsExtras() && !isImage(line.toolUseResult) {
 			result.Extra = string(line.toolUseResult)
 		}
-		p.recorder.End(block.id.String(), result)
+		p.recorder.End(p.stepID(line, block.id.String()), result)
 	}
 	if strings.HasPrefix(said, interruptMark) {
 		p.recorder.Note(line.uuid.String(), agent.TurnEnd{Thread: thread, Time: at, Interrupted: true})
@@ -263,6 +265,18 @@ func (p *logParser) user(line *logLine, thread string, at time.Time) {
 	if len(results) == 0 && !line.injected {
 		p.prompt(line, agent.Prompt{Thread: thread, Time: at, Text: said})
 	}
+}
+
+// stepID finds the step of a result. Some servers give the calls of every response the same ids.
+func (p *logParser) stepID(line *logLine, call string) string {
+	id := p.calls.Latest(call)
+	switch {
+	case id == "":
+		return call
+	case p.recorder.Pending(id) == nil: // the result is logged before its call
+		return p.calls.Assign(p.namer.current(p.conversation(line)), call)
+	}
+	return id
 }
 
 // queuedPrompt records a message that the person typed while the agent worked.

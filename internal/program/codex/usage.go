@@ -43,23 +43,37 @@ type meter struct {
 	// Inherits means that the totals go on from a parent's, of which none has been seen yet.
 	Inherits bool `json:"inherits,omitempty"`
 	Answered bool `json:"answered,omitempty"` // the model has written something of this thread's own
-	// LastRecord is the id in the latest token_usage_record. Where there are records, the totals only repeat them.
-	LastRecord string `json:"last_record,omitempty"`
+	// LastRecord is the latest token_usage_record. Where there are records, the totals only repeat them.
+	LastRecord record `json:"last_record,omitzero"`
+	// Repeats counts the turn's responses that had the id of the one before, which the first readers left out.
+	Repeats int `json:"repeats,omitempty"`
+}
+
+// record identifies a token_usage_record. Its id alone does not, as a gateway may give every response the same.
+type record struct {
+	ID    string `json:"id"`
+	Usage tokens `json:"usage"`
+	Total tokens `json:"total"`
+	Turn  string `json:"turn,omitempty"`
 }
 
 func (m *meter) enterThread(id string) {
 	if id != m.Thread {
-		m.Thread, m.Turn, m.Count = id, "", 0
+		m.Thread, m.Turn, m.Count, m.Repeats = id, "", 0, 0
 	}
 }
 
 func (m *meter) enterTurn(id string) {
 	if id != m.Turn {
-		m.Turn, m.Count = id, 0
+		m.Turn, m.Count, m.Repeats = id, 0, 0
 	}
 }
 
-func (m *meter) nextID() string { return cmp.Or(m.Turn, m.Thread) + "/" + strconv.Itoa(m.Count+1) }
+func (m *meter) nextID() string { return cmp.Or(m.Turn, m.Thread) + "#" + strconv.Itoa(m.Count+1) }
+
+func (m *meter) nextFormerID() string {
+	return cmp.Or(m.Turn, m.Thread) + "/" + strconv.Itoa(m.Count-m.Repeats+1)
+}
 
 // advance takes a running total and the last request's counts, and gives what was spent since the total before.
 func (m *meter) advance(total, last tokens) tokens {
@@ -89,21 +103,25 @@ func (p *rolloutParser) tokenCount(event rawjson.Value, at time.Time) {
 		p.state.Meter.Inherits = false // the copy holds the parent's totals
 	}
 	spent := p.state.Meter.advance(readTokens(info.Get("total_token_usage")), last)
-	if p.state.Meter.LastRecord == "" {
-		p.spend(spent, agent.Response{Time: at, Aggregate: spent != last})
+	if p.state.Meter.LastRecord.ID == "" {
+		p.spend(spent, agent.Response{Time: at, Aggregate: spent != last}, false)
 	}
 }
 
-func (p *rolloutParser) usageRecord(record rawjson.Value, at time.Time) {
-	id := record.Get("response_id").String()
-	if id != "" && id == p.state.Meter.LastRecord {
+func (p *rolloutParser) usageRecord(payload rawjson.Value, at time.Time) {
+	id, last := payload.Get("response_id").String(), p.state.Meter.LastRecord
+	next := record{
+		ID: cmp.Or(id, "unnamed"), Turn: p.state.Meter.Turn,
+		Usage: readTokens(payload.Get("usage")), Total: readTokens(payload.Get("thread_token_usage")),
+	}
+	if id != "" && next == last {
 		return
 	}
-	p.state.Meter.LastRecord = cmp.Or(id, "unnamed")
-	p.spend(readTokens(record.Get("usage")), agent.Response{Time: at, Model: record.Get("model").String()})
+	p.state.Meter.LastRecord = next
+	p.spend(next.Usage, agent.Response{Time: at, Model: payload.Get("model").String()}, id == last.ID)
 }
 
-func (p *rolloutParser) spend(spent tokens, response agent.Response) {
+func (p *rolloutParser) spend(spent tokens, response agent.Response, repeatsID bool) {
 	if spent == (tokens{}) {
 		return
 	}
@@ -111,6 +129,11 @@ func (p *rolloutParser) spend(spent tokens, response agent.Response) {
 		p.state.Meter.Thread = p.path // the header is lost, and responses still need names of their own
 	}
 	response.ID = p.state.Meter.nextID()
+	if repeatsID {
+		p.state.Meter.Repeats++
+	} else {
+		response.FormerID = p.state.Meter.nextFormerID()
+	}
 	p.state.Meter.Count++
 	if p.state.Fork != nil {
 		return

@@ -10,6 +10,10 @@ import (
 	"time"
 )
 
+// ReadersVersion must rise with each release that reads other usage from the same logs. Stored usage is then read again.
+// A response that keeps its ID keeps the larger of its old and new counts; see agent.Response.FormerID for the others.
+const ReadersVersion = 2
+
 // Format is one way in which a program logs. It sets exactly one of NewParser and Load.
 type Format struct {
 	Program string
@@ -82,8 +86,8 @@ type Detail int
 
 // The levels of detail, cheapest first.
 const (
-	// UsageOnly gives SessionInfo, Response and Restart. To keep memory flat, a response may then come many times
-	// without Update: the consumer merges those of one ID with Usage.Max.
+	// UsageOnly gives SessionInfo, Response, SessionCost and Restart. To keep memory flat, a response may then come
+	// many times without Update: the consumer merges those of one ID with Usage.Max.
 	UsageOnly Detail = iota
 	// Steps gives every entry.
 	Steps

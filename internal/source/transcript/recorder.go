@@ -19,6 +19,9 @@ const maxEarly = 32
 // maxTokens is far above any real count. It keeps a corrupt one from overflowing the sums.
 const maxTokens = 1 << 40
 
+// maxUSD does the same for a logged cost.
+const maxUSD = 1e6
+
 // Recorder takes what a format finds and passes it on as entries. It numbers steps, pairs results with calls and
 // drops what it has been told before, so a format may repeat itself freely.
 type Recorder struct {
@@ -83,7 +86,8 @@ func (r *Recorder) Describe(info agent.SessionInfo) {
 // Response records a response's usage. One without any tokens is dropped: that is how logs write "unknown".
 func (r *Recorder) Response(response agent.Response) {
 	usage := &response.Usage
-	for _, count := range []*int64{&usage.Input, &usage.Output, &usage.CacheRead, &usage.CacheWrite, &usage.CacheWriteHour} {
+	counts := []*int64{&usage.Input, &usage.Output, &usage.CacheRead, &usage.CacheWrite, &usage.CacheWriteHour, &response.Context}
+	for _, count := range counts {
 		if *count < 0 || *count > maxTokens {
 			*count = 0
 		}
@@ -91,6 +95,9 @@ func (r *Recorder) Response(response agent.Response) {
 	usage.CacheWriteHour = min(usage.CacheWriteHour, usage.CacheWrite)
 	if usage.Total() == 0 {
 		return
+	}
+	if !isCost(response.LoggedUSD) {
+		response.LoggedUSD = 0
 	}
 	if response.ID == "" { // or all such responses, of every log, would count as one
 		response.ID = fmt.Sprint(response.Time.UnixNano(), " ", response.Model, " ", *usage)
@@ -109,6 +116,16 @@ func (r *Recorder) Response(response agent.Response) {
 	}
 	r.emit(response)
 }
+
+// SessionCost records an agent's own sum for a model.
+func (r *Recorder) SessionCost(cost agent.SessionCost) {
+	if isCost(cost.USD) && cost.Tokens > 0 {
+		r.emit(cost)
+	}
+}
+
+// isCost is false for 0, which is what agents log on a subscription and for a model whose price they do not know.
+func isCost(usd float64) bool { return usd > 0 && usd < maxUSD }
 
 // Start records a call. Its ID must be unique in the log: a format without ids makes them up from its position.
 // The Recorder sets N, makes Dir and Paths absolute, and turns a StepCommand that only reads or searches into that kind.
