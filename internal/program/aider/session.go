@@ -59,6 +59,7 @@ var (
 	declined     = text.LazyRegexp(`(?i): n$|\] n$`)
 	failedBlock  = text.LazyRegexp(`(?m)failed to exactly match lines in (.+)$|^(\S+) (?:does not contain lines|contains multiple sets)`)
 	tokenCount   = text.LazyRegexp(`([\d.,]+)(k?) (sent|cache write|cache hit|received)`)
+	messageCost  = text.LazyRegexp(`Cost: \$([\d.]+) message`)
 	startsNotice = []string{"Applied edit to ", "Commit ", "Running ", "Attempt to fix ", "Only ", "^C", tokensLabel, "litellm.", "## Running: ", "The LLM did not"}
 )
 
@@ -92,7 +93,9 @@ func (s *session) request(notice string, following []string) {
 		// A history is often committed, so the id leaves out the path: every checkout has the same responses.
 		s.responseID = fmt.Sprintf("%s-%s-%d", s.recorder.Session().ID, s.nextID(), usage.Total())
 		s.answering = false
-		s.recorder.Response(agent.Response{ID: s.responseID, Time: s.started, Model: s.model, Usage: usage})
+		s.recorder.Response(agent.Response{
+			ID: s.responseID, Time: s.started, Model: s.model, Usage: usage, LoggedUSD: readCost(notice, following),
+		})
 	case apiError().MatchString(notice):
 		id, next := s.nextID(), following[:min(len(following), 2)] // an explanation may come first
 		if !slices.ContainsFunc(next, func(line string) bool { return strings.HasPrefix(line, "Retrying in ") }) {
@@ -117,6 +120,19 @@ func readUsage(notice string) agent.Usage {
 	return transcript.SplitCached(agent.Usage{
 		Input: counts["sent"], Output: counts["received"], CacheRead: counts["cache hit"], CacheWrite: counts["cache write"],
 	})
+}
+
+// readCost reads the likes of "Cost: $0.02 message", which comes with a count of tokens or right after it.
+func readCost(notice string, following []string) float64 {
+	if len(following) > 0 && strings.HasPrefix(following[0], "Cost: ") {
+		notice = following[0]
+	}
+	match := messageCost().FindStringSubmatch(notice)
+	if match == nil {
+		return 0
+	}
+	usd, _ := strconv.ParseFloat(match[1], 64) // a damaged one counts as none
+	return usd
 }
 
 // action reads the notices that are steps. A question's subject is the notice before it.

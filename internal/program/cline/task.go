@@ -88,6 +88,7 @@ func readRequests(folder string) []request {
 			Input: counts.Get("tokensIn").Int(), Output: counts.Get("tokensOut").Int(),
 			CacheRead: counts.Get("cacheReads").Int(), CacheWrite: counts.Get("cacheWrites").Int(),
 		}
+		next.LoggedUSD = counts.Get("cost").Float()
 		model, provider := item.Get("modelInfo", "modelId"), item.Get("modelInfo", "providerId")
 		for use := range metadata.Get("model_usage").Items() {
 			if !item.Get("modelInfo").Exists() && (!model.Exists() || use.Get("ts").Int() <= at.Int()) {

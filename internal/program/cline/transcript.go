@@ -86,7 +86,10 @@ func (r messageReader) assistant(message rawjson.Value, id string, at time.Time)
 		CacheRead:  metrics.Get("cacheReadTokens").Int(),
 		CacheWrite: metrics.Get("cacheWriteTokens").Int(),
 	})
-	r.recorder.Response(agent.Response{ID: id, Time: at, Model: message.Get("modelInfo", "id").String(), Usage: usage, Echo: at.Before(r.forked)})
+	r.recorder.Response(agent.Response{
+		ID: id, Time: at, Model: message.Get("modelInfo", "id").String(), Usage: usage, Echo: at.Before(r.forked),
+		LoggedUSD: metrics.Get("cost").Float(),
+	})
 	if !r.recorder.WantsSteps() {
 		return
 	}

@@ -112,7 +112,10 @@ func (p *Parser) response(holder rawjson.Value, at time.Time) agent.Response {
 	}
 	asked := cmp.Or(holder.Get("timestamp").UnixMilli(), at)
 	id := fmt.Sprintf("%d-%d-%d-%s", asked.UnixMilli(), usage.Prompt(), usage.Output, holder.Get("responseId").String())
-	return agent.Response{ID: id, Time: at, Model: p.state.Model, Usage: usage, Echo: at.Before(p.state.Forked)}
+	return agent.Response{
+		ID: id, Time: at, Model: p.state.Model, Usage: usage, Echo: at.Before(p.state.Forked),
+		LoggedUSD: counts.Get("cost", "total").Float(),
+	}
 }
 
 func (p *Parser) summaryUsage(entry rawjson.Value, at time.Time) {
