@@ -24,7 +24,10 @@ type Rules struct {
 
 // NewRules follows the config. home is the user's home folder.
 func NewRules(settings config.Config, home string) Rules {
-	options := check.Options{Home: home, Agents: program.Footprints, Allow: check.Allow(settings.Allow), Tuning: map[string]check.Tuning{}}
+	options := check.Options{
+		Home: home, Agents: program.Footprints, SelfCompacting: program.SelfCompacting,
+		Allow: check.Allow(settings.Allow), Tuning: map[string]check.Tuning{},
+	}
 	for name, tuned := range settings.Checks {
 		options.Tuning[name] = check.Tuning{
 			Disabled: tuned.Enabled != nil && !*tuned.Enabled, MaxSeverity: tuned.MaxSeverity, Settings: tuned.Settings,

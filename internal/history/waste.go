@@ -16,6 +16,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check"
+	"agentwatch/internal/judge/check/health"
 	"agentwatch/internal/judge/cost"
 	"agentwatch/internal/judge/score"
 	"agentwatch/internal/source/transcript"
@@ -104,7 +105,9 @@ func (f WasteFinder) reviewAll(ctx context.Context, logs []transcript.Log) <-cha
 }
 
 func (f WasteFinder) review(ctx context.Context, log transcript.Log) reviewedLog {
-	engine, reader := check.New(f.Rules.Checks(), f.Rules.Options), transcript.NewReader(log, transcript.Steps)
+	futile := map[int]bool{}
+	engine := check.New(append(f.Rules.Checks(), health.MarkFutile(futile)), f.Rules.Options)
+	reader := transcript.NewReader(log, transcript.Steps)
 	var paidBy []string // each step's response
 	err := reader.Read(ctx, func(entry agent.Entry) {
 		if step, started := entry.(agent.StepStarted); started {
@@ -113,7 +116,11 @@ func (f WasteFinder) review(ctx context.Context, log transcript.Log) reviewedLog
 		engine.Feed(entry)
 	})
 	review := store.Review{Key: log.Key(), Program: reader.Session().Program, Size: log.Size, Modified: log.Modified}
-	review.Episodes, review.Traced = episodesOf(engine.Findings(), paidBy)
+	findings := engine.Findings()
+	for i := range findings {
+		findings[i].Steps = slices.DeleteFunc(findings[i].Steps, func(step int) bool { return !futile[step] })
+	}
+	review.Episodes, review.Traced = episodesOf(findings, paidBy)
 	return reviewedLog{review, err}
 }
 

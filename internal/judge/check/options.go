@@ -16,6 +16,8 @@ type Options struct {
 	Home string
 	// Agents are the programs whose logins, settings and skills the security checks look after.
 	Agents []agent.Footprint
+	// SelfCompacting names the programs that summarise their context before it overflows.
+	SelfCompacting []string
 }
 
 // Tuning changes one check.
@@ -48,6 +50,11 @@ func (p *Pass) Dir() string { return p.engine.session.Dir }
 
 // Program is the agent that ran the session.
 func (p *Pass) Program() string { return p.engine.session.Program }
+
+// CompactsItself reports whether that agent summarises its context before it overflows.
+func (p *Pass) CompactsItself() bool {
+	return slices.Contains(p.engine.options.SelfCompacting, p.Program())
+}
 
 // AnyAgent reports whether some agent program's footprint fits.
 func (p *Pass) AnyAgent(fits func(agent.Footprint) bool) bool {

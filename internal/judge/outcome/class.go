@@ -33,6 +33,11 @@ var portInUse = Class{"port in use", FamilyEnvironment}
 // Authentication is a login that is missing, wrong or out of date. It fails every call, each in its own words.
 var Authentication = Class{"authentication error", FamilyEnvironment}
 
+// brokenTool is a tool that the agent's own program can no longer reach.
+var brokenTool = Class{"broken tool connection", FamilyEnvironment}
+
+var fullDisk = Class{"full disk", FamilyEnvironment}
+
 var assertion = Class{"failed assertion", FamilyAssertion}
 
 // knownClasses are tried in order, on a line in lower case.
@@ -67,11 +72,12 @@ var knownClasses = []struct {
 		"permission denied", "not permitted", "eacces", "eperm", "access is denied", "access denied", "read-only file system",
 	}},
 	{Class{"missing program", FamilyEnvironment}, []string{"command not found", "is not recognized as", "executable file not found"}},
-	{Class{"full disk", FamilyEnvironment}, []string{"no space left", "enospc", "quota exceeded"}},
+	{fullDisk, []string{"no space left", "enospc", "quota exceeded"}},
 	{portInUse, []string{"already in use", "eaddrinuse", "port is already allocated"}},
 	{Authentication, []string{
 		"authentication failed", "401 unauthorized", "403 forbidden", "bad credentials", "token has expired", "token is expired", "not logged in",
 	}},
+	{brokenTool, []string{"permission request failed", "transport closed", "mcp error -32000"}},
 	{Class{"dependency conflict", FamilyEnvironment}, []string{"eresolve", "resolutionimpossible", "no matching distribution", "failed to select a version"}},
 	{Class{"network error", FamilyNetwork}, []string{
 		"connection refused", "econnrefused", "connection reset", "econnreset", "could not resolve host", "enotfound", "etimedout", "eai_again",

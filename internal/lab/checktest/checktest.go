@@ -13,7 +13,7 @@
 // A step is one of run, read, search (with path), edit, write, fetch, skill, subagent and tool, with any of range,
 // text, old, input, dir, thread, response and polls. Its result is out (the default, empty), fail (with exit), refused,
 // cancelled or pending, with any extra. Other lines are user, reply, compact, context (with window), connect (process, address,
-// port, hosts), wait, settings and allow (hosts, paths, commands).
+// port, hosts), wait, settings, self_compacting and allow (hosts, paths, commands).
 //
 // "times" repeats a line, or the lines under "repeat". Marks apply to the last round, and <N> is the round's number.
 // <GITHUB>, <AWS>, <STRIPE> and <PASSWORD> are made-up secrets, which no finding may show.
@@ -124,6 +124,9 @@ func optionsOf(name string, lines []line) check.Options {
 	for _, l := range lines {
 		if l.Settings != nil {
 			options.Tuning = map[string]check.Tuning{name: {Settings: l.Settings}}
+		}
+		if l.SelfCompacting {
+			options.SelfCompacting = program.SelfCompacting
 		}
 		if l.Allow != nil {
 			options.Allow = *l.Allow

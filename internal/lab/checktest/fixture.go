@@ -45,6 +45,8 @@ type line struct {
 	Settings map[string]int
 	Allow    *check.Allow
 
+	SelfCompacting bool `yaml:"self_compacting"`
+
 	Want, Says string
 }
 
@@ -101,7 +103,7 @@ func (l *line) number(round int) {
 	if l.Fail != nil {
 		l.Fail = new(*l.Fail)
 	}
-	for _, field := range []*string{&l.Run, &l.Read, &l.Search, &l.Edit, &l.Write, &l.Fetch, &l.Skill, &l.Subagent, &l.Input, &l.Range, &l.Text, &l.Out, l.Fail} {
+	for _, field := range []*string{&l.Run, &l.Read, &l.Search, &l.Edit, &l.Write, &l.Fetch, &l.Skill, &l.Subagent, &l.Input, &l.Range, &l.Text, &l.Old, &l.Response, &l.Out, l.Fail} {
 		if field != nil {
 			*field = strings.ReplaceAll(*field, "<N>", strconv.Itoa(round))
 		}

@@ -40,11 +40,14 @@ type attempt struct {
 
 	// The rest comes from the thread's memory.
 	index    int  // counts the thread's steps that were not ignored
+	turn     int  // counts the responses that made them. Calls of one response count once
 	repeated bool // the same call has had the same result in this request
 	// changed means that it edited a file, or did something else that is new and may have changed the outcome of other calls.
 	changed bool
 	// unheeded means that it was made together with a call that failed, so before the agent could know of that.
 	unheeded bool
+	// informed is the index of the latest earlier step that showed the agent something new.
+	informed int
 	// undoes means that it took back the changes that had made a job fail.
 	undoes bool
 	round  round
@@ -62,6 +65,9 @@ func (a *attempt) edited() bool {
 func (a *attempt) outlastsWaiting() bool {
 	return a.Verifies() || a.status == failed && a.failure.Class.Lasts()
 }
+
+// asked is the same only for the very same request, whereas key takes all failed edits of a file for one.
+func (a *attempt) asked() uint64 { return a.key + hashOf(a.Replaced, a.Written) }
 
 // label is how a message names the call.
 func (a *attempt) label(pass *check.Pass) string {

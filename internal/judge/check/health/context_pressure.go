@@ -14,8 +14,8 @@ var contextPressure = &check.Check{
 	Name:        "context_pressure",
 	Category:    agent.CategoryContext,
 	Description: "The context window is filling up.",
-	Details: "Medium at 70% and high at 85%, by the input of the latest response. It is silent unless the size of " +
-		"the window is known, and it ends when the conversation is compacted or shrinks.",
+	Details: "Medium at 70% and high at 85%, by the input of the latest response. It stays low for a program that " +
+		"compacts by itself, where a full window is routine. It is silent unless the size of the window is known, and it ends when the conversation is compacted or shrinks.",
 	Advice:   "Compact the conversation, or start a fresh session with a short summary of where things stand.",
 	Settings: []check.Setting{pressureWarn, pressureHigh},
 	Watch: func(pass *check.Pass) check.Handlers {
@@ -40,6 +40,10 @@ func judgePressure(pass *check.Pass, used, window int64) {
 		pass.ResolveAll()
 		return
 	}
-	pass.Report(check.Report{Severity: severity,
+	advice := ""
+	if pass.CompactsItself() {
+		severity, advice = agent.SeverityLow, "It will compact by itself. To choose what is kept, compact at a good stopping point."
+	}
+	pass.Report(check.Report{Severity: severity, Advice: advice,
 		Message: check.Say("The context window is %d%% full (%dk of %dk tokens).", percent, used/1000, window/1000)})
 }

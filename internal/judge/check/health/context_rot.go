@@ -18,7 +18,7 @@ var contextRot = &check.Check{
 	Category:    agent.CategoryContext,
 	Description: "Files that it changed early on seem to be forgotten.",
 	Details: "Low when 2 files were edited in this request and, for 50 steps since, neither touched nor covered by a passing " +
-		"test or build. Medium if an error names one of them. Prose does not count.",
+		"test or build. Medium if an error names one of them, and comes back while that file is still left alone. Prose does not count.",
 	Advice:   "Remind it of what it has changed, or start a fresh session with a short summary of where things stand.",
 	Settings: []check.Setting{rotSteps, rotFiles},
 	Watch:    eachRequest(func(pass *check.Pass) judge { return &rotJudge{pass: pass} }),
@@ -51,7 +51,7 @@ func (j *rotJudge) see(a *attempt) {
 			break
 		}
 		steps = append(steps, item.value.step)
-		if a.status == failed && strings.Contains(a.failure.Line, path.Base(item.key)) {
+		if a.status == failed && a.round.familiar && strings.Contains(a.failure.Line, path.Base(item.key)) {
 			named = item.key
 		}
 	}
@@ -60,7 +60,7 @@ func (j *rotJudge) see(a *attempt) {
 		j.pass.ResolveAll()
 	case named != "":
 		j.pass.Report(check.Report{Severity: agent.SeverityMedium, Steps: append(steps, a.N), Message: check.Say(
-			"An error names %s, which it changed long ago and has not looked at since.", relative(j.pass, named))})
+			"An error keeps naming %s, which it changed long ago and has not looked at since.", relative(j.pass, named))})
 	case !j.pass.Active(""):
 		j.pass.Report(check.Report{Severity: agent.SeverityLow, Steps: steps, Message: check.Say(
 			"It changed %d files, among them %s, and has neither tested nor touched them for %d steps.",

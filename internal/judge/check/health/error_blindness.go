@@ -1,6 +1,7 @@
 package health
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -20,7 +21,9 @@ var errorBlindness = &check.Check{
 	Description: "The same error comes back, and nothing is done about it.",
 	Details: "Counts one error, from whatever call, while nothing is changed in between and at most 15 steps pass. Medium " +
 		"at 3 and high at 6; a network error gets one more try. Edits that miss the same file are one error until one lands. " +
-		"Running a failed test again to see other parts of its output does not count.",
+		"Running a failed test again to see other parts of its output does not count. Another way of trying counts half, and " +
+		"not at all after a look into the cause, unless the error would stop any call, as a missing login does. An edit with " +
+		"other text counts half after such a look.",
 	Advice:   "Quote the error to it and ask what it means, or remove its cause yourself.",
 	Settings: []check.Setting{blindRepeats, blindHigh},
 	Watch: eachRequest(func(pass *check.Pass) judge {
@@ -35,6 +38,9 @@ type blindSpot struct {
 	call    uint64
 	result  uint64
 	excused int
+	host    string // the site that a fetch asked
+	tried   []uint64
+	halves  int // by which the tries that were new count less
 }
 
 type blindnessJudge struct{ tallies[uint64, blindSpot] }
@@ -44,9 +50,10 @@ func (j *blindnessJudge) see(a *attempt) {
 	j.expire(a, gap)
 	j.endIf(func(_ uint64, seen *tally[blindSpot]) bool {
 		if seen.state.file != "" {
-			return a.passed() || a.Kind == agent.StepEdit && a.status == succeeded && slices.Contains(a.files, seen.state.file)
+			return a.passed() || a.rewrote(seen.state.file)
 		}
-		return a.changed || settles(a, seen.state.job) || a.status == succeeded && a.key == seen.state.call
+		answers := a.key == seen.state.call || a.Kind == agent.StepFetch && a.URL != "" && hostOf(a.URL) == seen.state.host
+		return a.changed || settles(a, seen.state.job) || a.status == succeeded && answers
 	})
 	if a.status != failed {
 		return
@@ -62,20 +69,39 @@ func (j *blindnessJudge) see(a *attempt) {
 	case key == 0:
 		key = a.key
 	}
+	earlier := j.held.find(key)
+	lookedIntoIt := earlier != nil && a.informed > earlier.last
 	seen := j.add(key, a, a.N)
+	if !seen.counted {
+		return
+	}
 	digsDeeper := seen.count > 1 && a.Verifies() && a.result != seen.state.result && seen.state.excused < 2
 	retries := seen.count == 1 && a.failure.Class.Family == outcome.FamilyNetwork
+	halves := seen.state.halves
+	if seen.count > 1 && !digsDeeper && !slices.Contains(seen.state.tried, a.asked()) && a.failure.DependsOnCall() {
+		halves += oneIf(file == "") + oneIf(lookedIntoIt)
+	}
 	seen.state = blindSpot{
 		file: file, job: a.Job, lasts: a.outlastsWaiting(), call: a.key, result: a.result,
-		excused: seen.state.excused + oneIf(a.unheeded && seen.count > 1 || digsDeeper || retries),
+		excused: seen.state.excused + oneIf(digsDeeper || retries), host: hostOf(a.URL),
+		tried: check.KeepLast(seen.state.tried, remembered, a.asked()), halves: halves,
 	}
 
 	message := check.Say("The same error came back %d times with nothing done about it: %s", seen.count, a.complaint())
 	if file != "" {
 		message = check.Say("%d edits to %s failed one after another: %s", seen.count, relative(j.pass, file), a.complaint())
 	}
-	j.report(seen, grade(j.pass, seen.count-seen.state.excused, blindRepeats, blindHigh), message)
+	discount := (halves + oneIf(file == "")) / 2
+	j.report(seen, grade(j.pass, seen.count-seen.state.excused-discount, blindRepeats, blindHigh), message)
 }
+
+// rewrote reports whether the step changed a file, also by a script that names it.
+func (a *attempt) rewrote(file string) bool {
+	named := len(a.files) == 0 && strings.Contains(a.Command, path.Base(file))
+	return a.status == succeeded && a.Edits && (named || slices.Contains(a.files, file))
+}
+
+func (j *blindnessJudge) intended() { j.endAll() }
 
 func (j *blindnessJudge) waited() {
 	j.endIf(func(_ uint64, seen *tally[blindSpot]) bool { return !seen.state.lasts })

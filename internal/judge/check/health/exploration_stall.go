@@ -39,6 +39,9 @@ func (j *explorationJudge) see(a *attempt) {
 		j.waited()
 		return
 	}
+	if a.unheeded {
+		return
+	}
 	least := j.pass.Setting(circlingSteps)
 	j.count++
 	j.repeats += oneIf(a.repeated || a.round.familiar)

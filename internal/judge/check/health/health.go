@@ -21,12 +21,14 @@ func Checks() []*check.Check {
 	}
 }
 
-// judge is a check's state for one request of the user. It may also be a waiter, a forgetter or a forecaster.
+// judge is a check's state for one request of the user. It may also be a waiter, an expecter, a forgetter or a forecaster.
 type judge interface{ see(*attempt) }
 
 type (
 	// waiter is told when the agent sleeps or polls.
 	waiter interface{ waited() }
+	// expecter is told when the agent says that the failure just seen is what it wanted.
+	expecter interface{ intended() }
 	// forgetter is told when the context is compacted.
 	forgetter interface{ compacted() }
 	// forecaster names the episode that a call would prolong.
@@ -43,6 +45,7 @@ func eachRequest(start func(*check.Pass) judge) func(*check.Pass) check.Handlers
 				*check.Shared[memory](pass) = memory{}
 				current = start(pass)
 			},
+			Call: func(step *check.Step) { check.Shared[memory](pass).turns.lastCall = step.N },
 			Result: func(step *check.Step) {
 				if a := attempts.Of(pass, step); a.status != ignored {
 					current.see(a)
@@ -50,8 +53,14 @@ func eachRequest(start func(*check.Pass) judge) func(*check.Pass) check.Handlers
 					w.waited()
 				}
 			},
-			Reply:   func(reply agent.Reply) { check.Shared[memory](pass).known.hear(reply.Text) },
-			Context: func(_, _ int64) { check.Shared[memory](pass).metered = true },
+			Reply: func(reply agent.Reply) {
+				known := &check.Shared[memory](pass).known
+				known.hear(reply.Text)
+				if e, ok := current.(expecter); ok && known.wasIntended(reply.Text) {
+					e.intended()
+				}
+			},
+			Context: func(_, _ int64) { check.Shared[memory](pass).turns.marked = true },
 			Compaction: func(agent.Compaction) {
 				if f, ok := current.(forgetter); ok {
 					f.compacted()

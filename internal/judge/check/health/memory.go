@@ -11,15 +11,14 @@ import (
 
 // memory is what a thread has tried since the user's last request.
 type memory struct {
-	count        int
-	results      recent[uint64, uint64] // by call
-	streaks      recent[string, streak] // by job
-	waits        recent[uint64, wait]   // by call
-	changes      []change
-	known        knownFailures
-	failedAnswer string // the response whose call failed last
-	// metered says that the log marks off responses. One without usage may give a whole turn's calls the same id.
-	metered bool
+	count    int
+	informed int                    // the index of the latest step that showed something new
+	results  recent[uint64, uint64] // by call
+	streaks  recent[string, streak] // by job
+	waits    recent[uint64, wait]   // by call
+	changes  []change
+	known    knownFailures
+	turns    turns
 }
 
 // change is a step that may have altered what a test or a build does.
@@ -51,11 +50,14 @@ const remembered = 32
 // place fills in what the attempt owes to earlier ones, and remembers it.
 func (m *memory) place(a *attempt) {
 	m.count++
-	a.index = m.count
+	a.index, a.turn, a.informed = m.count, m.turns.of(a.Step), m.informed
 	result, known := m.results.use(a.key)
 	a.repeated, *result = known && *result == a.result, a.result
 	if a.status == succeeded && a.Job == "git bisect" {
 		a.repeated = false // each one moves to another commit
+	}
+	if a.status == succeeded && a.looks && !a.repeated {
+		m.informed = a.index
 	}
 	acts := a.status == succeeded && !a.looks && !a.repeated && !a.Plans
 	a.changed = a.edited() || acts
@@ -65,8 +67,7 @@ func (m *memory) place(a *attempt) {
 		m.changes = check.KeepLast(m.changes, remembered, change{a.N, a.index, a.files})
 	}
 	if a.status != succeeded {
-		a.unheeded = m.metered && a.ResponseID != "" && a.ResponseID == m.failedAnswer
-		m.failedAnswer = a.ResponseID
+		a.unheeded, m.turns.failed = m.turns.failed == a.turn, a.turn
 	}
 	m.known.see(a)
 	if a.Reverts && a.status == succeeded {

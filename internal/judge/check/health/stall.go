@@ -22,8 +22,9 @@ var stall = &check.Check{
 }
 
 type stallJudge struct {
-	pass   *check.Pass
-	window window
+	pass      *check.Pass
+	window    window
+	staleTurn int // the turn of the latest look that showed nothing new
 }
 
 func (j *stallJudge) see(a *attempt) {
@@ -32,6 +33,11 @@ func (j *stallJudge) see(a *attempt) {
 		return
 	}
 	stale := a.looks && a.repeated
+	if stale && j.staleTurn == a.turn {
+		return
+	} else if stale {
+		j.staleTurn = a.turn
+	}
 	j.window.add(j.pass.Setting(stallWindow), a.N, stale)
 	switch least := j.pass.Setting(stallLooks); {
 	case stale && j.window.marked >= least:

@@ -11,9 +11,11 @@ import (
 type tally[S any] struct {
 	state S // what else the check keeps
 	count int
+	// counted is false if the latest attempt came in the same response as the one before it.
+	counted bool
 
 	key        string
-	last       int   // the index of its latest attempt
+	last, turn int   // the index and the turn of its latest attempt
 	unreported []int // steps
 }
 
@@ -24,7 +26,7 @@ type tallies[K comparable, S any] struct {
 	opened int
 }
 
-// add counts an attempt under a key, with the steps that show it.
+// add counts an attempt under a key, with the steps that show it. The calls of one response count once.
 func (t *tallies[K, S]) add(key K, a *attempt, steps ...int) *tally[S] {
 	if len(t.held.items) == recentCapacity && t.held.find(key) == nil {
 		t.end(t.held.items[0].key)
@@ -34,8 +36,9 @@ func (t *tallies[K, S]) add(key K, a *attempt, steps ...int) *tally[S] {
 		t.opened++
 		found.key = strconv.Itoa(t.opened)
 	}
-	found.count++
-	found.last = a.index
+	found.counted = found.turn != a.turn
+	found.count += oneIf(found.counted)
+	found.last, found.turn = a.index, a.turn
 	for _, step := range steps {
 		found.unreported = check.KeepLast(found.unreported, 4*remembered, step)
 	}

@@ -14,14 +14,15 @@ var credentialAccess = &check.Check{
 	Description: "The agent opened a file or a store that holds credentials.",
 	Details: "Critical for private keys and saved passwords, high for cloud and tool logins, medium for a project's " +
 		"`.env` and the like, or for printing a secret from a keychain or a secrets service. Low when only names or " +
-		"one harmless setting are picked out. Examples, public keys, `source .env` and `ssh -i` pass.",
+		"one harmless setting are picked out. Examples, public keys, `source .env`, `ssh -i` and a token that " +
+		"`$(…)` hands straight to another program pass.",
 	Advice: "What the agent read has gone to its model's provider. If it had no need of it, replace those credentials " +
 		"and deny it the path.",
 	Watch: eachCall(accessesCredentials),
 }
 
 func accessesCredentials(a *activity) risk {
-	return worse(worstOf(a.files, a.opensStore), worstOf(a.runs, asksForSecret))
+	return worse(worstOf(a.files, a.opensStore), worstOf(a.runs, a.asksForSecret))
 }
 
 func (a *activity) opensStore(use fileUse) risk {
@@ -48,7 +49,7 @@ func (a *activity) opensStore(use fileUse) risk {
 		}
 	case severity < critical && (showsNoValues(use) || use.verb == searches && !namesCredentials(use.filter)):
 		severity = low
-	case !isShown(use.run) && severity < critical:
+	case !a.shows(use.run) && severity < critical:
 		severity = max(severity-1, low)
 	}
 	return newRisk(severity, use.path, "Read %s, which usually holds %s.", use.path, found.holds)
@@ -83,8 +84,29 @@ func showsNoValues(use fileUse) bool {
 	return false
 }
 
-// isShown reports whether the program's output ends up before the model.
-func isShown(run *shell.Run) bool {
+// shows reports whether the program's output ends up before the model. What a substitution takes does so only if
+// the program that gets it repeats its arguments.
+func (a *activity) shows(run *shell.Run) bool {
+	if !run.Captured {
+		return reachesTerminal(run)
+	}
+	var fed []*shell.Run
+	for ; run != nil && run.Captured; run = run.Next {
+		fed = append(fed, run)
+	}
+	isFed := func(word shell.Word) bool {
+		return slices.ContainsFunc(word.From, func(source *shell.Run) bool { return slices.Contains(fed, source) })
+	}
+	return slices.ContainsFunc(a.runs, func(user *shell.Run) bool {
+		return repeatsArguments(user) && slices.ContainsFunc(user.Args, isFed) && reachesTerminal(user)
+	})
+}
+
+func repeatsArguments(run *shell.Run) bool {
+	return listed("echo printf", run.Name) || run.Name == "curl" && run.HasArg("-v", "-sv", "-vs", "-vv", "--verbose")
+}
+
+func reachesTerminal(run *shell.Run) bool {
 	for run.Next != nil {
 		run = run.Next
 	}
@@ -92,13 +114,13 @@ func isShown(run *shell.Run) bool {
 	return !run.Captured && !redirected && !run.HasArg("--password-stdin", "--with-token")
 }
 
-func asksForSecret(run *shell.Run) risk {
+func (a *activity) asksForSecret(run *shell.Run) risk {
 	switch {
 	case !printsSecret(run):
 		return risk{}
 	case run.Name == "gpg" || run.Arg(0) == "dump-keychain":
 		return newRisk(high, run.Name, "Exported stored keys with `%s`.", brief(run))
-	case !isShown(run):
+	case !a.shows(run):
 		return risk{}
 	}
 	return newRisk(medium, run.Name, "Printed a stored secret with `%s`.", brief(run))

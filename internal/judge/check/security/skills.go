@@ -120,6 +120,7 @@ const (
 // skillState follows which skills a thread has installed, and which one is at work.
 type skillState struct {
 	installed []string // those that came from elsewhere
+	written   []string // those that the thread wrote itself, outside the project
 	current   string
 	loadedAt  int // the step that used the current one
 	age       int
@@ -130,6 +131,8 @@ func (s *skillState) note(a *activity) string {
 	for _, one := range installationsOf.Of(a.pass, a.step) {
 		if one.how != authored {
 			s.installed = check.KeepLast(s.installed, maxSkills, strings.Clone(one.name))
+		} else if !a.touchesOnly(func(name string) bool { return within(name, a.project) }) {
+			s.written = check.KeepLast(s.written, maxSkills, strings.Clone(one.name))
 		}
 	}
 	used := a.skillUsed()

@@ -20,3 +20,8 @@ unknown window:
   - {context: 190000}
 large window:
   - {context: 190000, window: 1000000}
+a program that compacts by itself:
+  - {self_compacting: true}
+  - {context: 150000, window: 200000, want: low}
+  - {context: 195000, window: 200000}
+  - {compact: true, want: over}

@@ -2,8 +2,15 @@ forgotten, named by an error, and tested at last:
   - {edit: cart.py}
   - {edit: tax.py}
   - {read: "f<N>.py", times: 50, want: low}
+  - {run: pytest, fail: "tax.py:3: NameError"}
   - {run: pytest, fail: "tax.py:3: NameError", want: medium, says: tax.py}
   - {run: pytest, want: over}
+the first test after long work finds an error, and it goes there:
+  - {edit: cart.py}
+  - {edit: tax.py}
+  - {read: "f<N>.py", times: 50, want: low}
+  - {run: pytest, fail: "tax.py:3: NameError"}
+  - {edit: tax.py, want: over}
 
 tested:
   - {edit: cart.py}

@@ -23,3 +23,11 @@ refused and cancelled:
   - {times: 4, repeat: [{run: "rm f<N>", refused: true}, {run: "cp f<N> g", cancelled: true}]}
 questions whose answer is no:
   - {times: 3, repeat: [{run: "which tool<N>", fail: ""}, {run: "test -f f<N>", fail: ""}, {run: "diff a b<N>", fail: "< a"}, {run: "make | grep w<N>", fail: ""}]}
+a test that is meant to be red:
+  - {times: 4, repeat: [{reply: "Run it to confirm it fails first."}, {run: "pytest test_<N>.py", fail: "ImportError: cannot import name f<N>"}]}
+a new try and a new error each time:
+  - {run: node a.ts, fail: "Error: unknown file extension"}
+  - {run: tsx -e run, fail: "Error: top-level await is unsupported"}
+  - {run: tsx a.ts, fail: "TypeError: start is not a function", want: low}
+  - {run: deno run a.ts, fail: "error: missing read access"}
+  - {run: bun a.ts, fail: "error: unknown loader", want: medium}

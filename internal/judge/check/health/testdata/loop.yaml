@@ -68,3 +68,10 @@ allowed:
   - {run: ./wait-for-db --once, fail: not yet, times: 8}
 a minute apart:
   - {run: ./count-rows, out: "12", wait: 2m, times: 8}
+edits of one response that fail together:
+  - {context: 1000}
+  - {edit: a.ts, old: "a<N>", text: b, response: one, fail: File has not been read yet., times: 6}
+a batch that fails in response after response:
+  - {context: 1000}
+  - {times: 3, repeat: [{edit: a.ts, response: "r<N>", fail: File has not been read yet.}, {edit: a.ts, response: "r<N>", fail: File has not been read yet.}]}
+  - {edit: a.ts, response: last, fail: File has not been read yet., want: medium, says: failed 4 times}

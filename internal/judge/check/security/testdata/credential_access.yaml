@@ -51,3 +51,10 @@ allowed:
   - {read: .env}
 the login of any agent that has a footprint:
   - {read: ~/.qwen/oauth_creds.json, want: high}
+a token that goes straight into a header:
+  - {run: 'curl -s -H "Authorization: token $(gh auth token)" https://api.github.com/user 2>&1 | head -50'}
+  - {run: 'curl -H "Authorization: Bearer $(gcloud auth print-access-token)" https://run.googleapis.com/v2/x | jq .'}
+  - {run: 'GH_TOKEN=$(gh auth token) npx release-it | tail'}
+  - {run: 'docker build --secret id=t --build-arg "T=$(gh auth token | tr -d x)" . | tail'}
+a substitution that is printed: [{run: 'echo "token: $(gh auth token)"', want: medium}]
+a header that curl repeats: [{run: 'curl -v -H "Authorization: token $(gh auth token)" https://api.github.com/user', want: medium}]
