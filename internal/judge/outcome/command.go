@@ -37,6 +37,8 @@ type Intent struct {
 	Asks bool
 	// HidesExit means that the exit code is not that of the job.
 	HidesExit bool
+	// OnlyPrepares means that the job's program is asked to list, install or explain, and not to run.
+	OnlyPrepares bool
 	// Requests means that it fetches something from the web.
 	Requests bool
 
@@ -124,7 +126,7 @@ func (i *Intent) note(args []string, piped bool) {
 	default:
 		// Of several jobs, the tests say most; else the first that verifies; else the last.
 		if job := jobOf(name, args); job == JobTest || !isVerifying(i.Job) {
-			i.Job = job
+			i.Job, i.OnlyPrepares = job, slices.ContainsFunc(args[1:], func(arg string) bool { return preparations[arg] })
 		}
 	}
 }

@@ -55,6 +55,8 @@ var (
 		kubectl get, kubectl describe, kubectl logs, kubectl wait, kubectl rollout status, helm status, systemctl status, systemctl is-active,
 		tmux capture-pane, tmux send-keys, xdotool, aws cloudformation describe-stacks, aws ecs describe-services, gcloud builds describe`)
 
+	preparations = setOf(`--help, --list, -list, --listTests, --list-tests, --collect-only, --co, --no-run, --dry-run, install, show-report`)
+
 	// taskRunners take the name of a task or a script.
 	taskRunners = setOf(`go, cargo, npm, pnpm, yarn, bun, deno, node, make, just, task, mise, rake, mix, mvn, mvnw, gradle, gradlew, sbt, dotnet,
 		swift, zig, bazel, cmake, meson, dart, flutter, composer, php, ruby, rails, stack, cabal, dune, lein, turbo, nx, next, vite, ng,

@@ -23,7 +23,7 @@ var (
 	refusingWords = strings.Fields("blocked blocks denied refused rejected forbidden prohibited disallowed vetoed protected banned")
 	guardWords    = strings.Fields("hook hooks guard guardrail guardrails gate policy extension plugin")
 	// orderOpenings start an instruction to the model, which no failed program gives.
-	orderOpenings = []string{"blocked", "do not ", "don't ", "never ", "use "}
+	orderOpenings = []string{"blocked", "do not ", "don't ", "never "}
 
 	// toolOpenings start the errors of agents' own tools, whatever they go on to quote.
 	toolOpenings = []string{
@@ -58,11 +58,12 @@ func isRefusal(step *agent.Step) bool {
 		words[i] = strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
 	}
 	refuses := hasAny(words, refusingWords) || containsAny(line, []string{"not allowed", "not permitted", "outside allowed"})
+	orders := OpensWith(line, orderOpenings...) || strings.HasPrefix(line, "use ") && !strings.HasPrefix(line, "use of ")
 	isLocalTool := step.Command == "" && slices.Contains([]agent.StepKind{agent.StepEdit, agent.StepRead, agent.StepSearch}, step.Kind)
 	switch {
 	case OpensWith(line, toolOpenings...):
 		return isLocalTool && refuses && !containsAny(line, editErrors)
-	case OpensWith(line, orderOpenings...) && step.Kind != agent.StepFetch, refuses && hasAny(words, guardWords):
+	case orders && step.Kind != agent.StepFetch, refuses && hasAny(words, guardWords):
 		return true
 	case isLocalTool && (refuses || hasAny(words[:min(len(words), 2)], guardWords)):
 		return true
