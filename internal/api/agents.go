@@ -160,18 +160,7 @@ func (s *server) steps(request *http.Request) (*history.Timeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := *found.Binding.Log
-	ctx, prices := request.Context(), s.backend.Rules().Prices
-	timeline, err := history.ReadTimeline(ctx, log, prices)
-	if err != nil {
-		return nil, err
-	}
-	for _, child := range history.Subagents(log) {
-		if subagent, err := history.ReadTimeline(ctx, child, prices); err == nil {
-			timeline.AddSubagent(subagent)
-		}
-	}
-	return timeline, nil
+	return history.ReadTimeline(request.Context(), *found.Binding.Log, s.backend.Rules().Prices, nil)
 }
 
 func (s *server) findings(request *http.Request) (*history.Review, error) {

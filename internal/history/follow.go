@@ -5,6 +5,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/source/transcript"
+	"agentwatch/internal/text/secret"
 )
 
 // Follower reviews one session as it grows, with no agent to go with it. It is not safe for concurrent use.
@@ -14,6 +15,7 @@ type Follower struct {
 	// reviewers are by the key of their log.
 	reviewers map[string]*Reviewer
 	subagents []transcript.Log
+	secrets   secret.Known
 }
 
 // NewFollower has read nothing yet.
@@ -29,7 +31,10 @@ func (f *Follower) Update(ctx context.Context, rescan bool) (*Review, error) {
 		if f.reviewers[log.Key()] == nil {
 			f.reviewers[log.Key()] = NewReviewer(log, f.rules)
 		}
-		return f.reviewers[log.Key()], f.reviewers[log.Key()].Read(ctx, func(agent.Entry) { changed = true })
+		return f.reviewers[log.Key()], f.reviewers[log.Key()].Read(ctx, func(entry agent.Entry) {
+			changed = true
+			Learn(&f.secrets, entry)
+		})
 	}
 	if rescan || changed {
 		f.subagents = Subagents(f.log)
@@ -51,5 +56,6 @@ func (f *Follower) Update(ctx context.Context, rescan bool) (*Review, error) {
 	for _, subagent := range others {
 		review.AddSubagent(subagent.Review())
 	}
+	review.MaskKnown(&f.secrets)
 	return review, nil
 }

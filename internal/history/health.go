@@ -96,7 +96,7 @@ func (c *HealthCache) Health(ctx context.Context, log transcript.Log) (agent.Hea
 	if entry.Stamp == stamp {
 		return entry.Health, nil
 	}
-	review, err := ReviewLog(ctx, log, c.rules)
+	review, err := reviewLog(ctx, log, c.rules, nil)
 	if err != nil {
 		return agent.Health{}, err
 	}

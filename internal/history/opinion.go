@@ -71,6 +71,7 @@ func AskOpinion(ctx context.Context, review *Review, options opinion.Options) Se
 			return second
 		}
 	}
+	maskRequest(&request, review.secrets)
 	result, err := opinion.Ask(ctx, options, request)
 	if err != nil {
 		second.Error = err.Error()
@@ -93,7 +94,8 @@ func quoteSteps(request *opinion.Request, problems []LogProblem, log *Review, en
 	for i, problem := range problems {
 		steps := problem.Lead().Steps
 		if problem.In == log && slices.Contains(steps[max(len(steps)-quoted, 0):], step.N) {
-			request.Findings[i].Excerpts = append(request.Findings[i].Excerpts, describe(step.Step)+"\n"+step.Output)
+			output := log.secrets.MaskResult(callOf(step.Step), step.Output)
+			request.Findings[i].Excerpts = append(request.Findings[i].Excerpts, describe(step.Step)+"\n"+output)
 		}
 	}
 }

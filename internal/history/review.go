@@ -34,6 +34,8 @@ type Review struct {
 	// Unread are the errors of the subagents' logs that are left out.
 	Unread []error `json:"-"`
 
+	secrets  *secret.Known
+	info     agent.SessionInfo
 	rules    Rules
 	pulse    agent.Pulse
 	last     time.Time
@@ -42,14 +44,26 @@ type Review struct {
 
 // ReviewLog reads a whole session, with its subagents' logs.
 func ReviewLog(ctx context.Context, log transcript.Log, rules Rules) (*Review, error) {
+	known := &secret.Known{}
+	review, err := reviewLog(ctx, log, rules, func(entry agent.Entry) { Learn(known, entry) })
+	if err != nil {
+		return nil, err
+	}
+	learnLogs(ctx, known, parentAndSiblings(log, review.info))
+	review.MaskKnown(known)
+	return review, ctx.Err()
+}
+
+// reviewLog is ReviewLog without masking what is known from elsewhere in the session. visit may be nil.
+func reviewLog(ctx context.Context, log transcript.Log, rules Rules, visit func(agent.Entry)) (*Review, error) {
 	reviewer := NewReviewer(log, rules)
-	if err := reviewer.Read(ctx, nil); err != nil {
+	if err := reviewer.Read(ctx, visit); err != nil {
 		return nil, err
 	}
 	review := reviewer.Review()
 	for _, child := range Subagents(log) {
 		subagent := NewReviewer(child, rules)
-		if err := subagent.Read(ctx, nil); err != nil {
+		if err := subagent.Read(ctx, visit); err != nil {
 			review.Unread = append(review.Unread, fmt.Errorf("a subagent is left out: %w", err))
 			continue
 		}
@@ -133,6 +147,7 @@ func (r *Reviewer) Review() *Review {
 		Log: r.session.log, rules: r.rules, pulse: r.pulse, last: r.last, answered: r.answered,
 		SecurityNotChecked: !r.rules.Security,
 	}
+	review.info = r.session.reader.Session()
 	for i, finding := range review.Findings {
 		review.Findings[i].Thread = secret.Mask(finding.Thread)
 		if finding.Kind == agent.KindSecurity && r.Engine.Unfinished(finding) {

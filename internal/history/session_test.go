@@ -38,7 +38,7 @@ func TestNamedTakesTheStartOfAnID(t *testing.T) {
 func TestAWindowThatIsNotLoggedIsNotGuessed(t *testing.T) {
 	w := newWorld(t)
 	w.write("one", lines(response{id: "a", model: "mystery", input: 145_000}))
-	timeline, err := ReadTimeline(t.Context(), w.logs()[0], Prices(nil))
+	timeline, err := ReadTimeline(t.Context(), w.logs()[0], Prices(nil), nil)
 	w.must(err)
 	if *timeline.ContextTokens != 145_000 || timeline.ContextWindow != nil {
 		t.Errorf("got %+v", timeline.Summary)

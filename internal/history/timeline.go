@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -20,6 +21,9 @@ type Timeline struct {
 	Items     []Item      `json:"items"`
 	Marks     []Mark      `json:"marks"`
 	Subagents []*Timeline `json:"subagents"`
+
+	// Unread are the errors of the subagents' logs that are left out.
+	Unread []error `json:"-"`
 }
 
 // Item is a step in a Timeline.
@@ -66,31 +70,51 @@ type Mark struct {
 	Text      string     `json:"text,omitempty"`
 }
 
-// ReadTimeline reads a whole log, without its subagents' logs.
-func ReadTimeline(ctx context.Context, log transcript.Log, prices *cost.Table) (*Timeline, error) {
-	timeline := &Timeline{Items: []Item{}, Marks: []Mark{}, Subagents: []*Timeline{}}
-	session := NewSession(log, transcript.Steps, prices)
-	if err := session.Read(ctx, timeline.add); err != nil {
+// ReadTimeline reads a whole session, with its subagents' logs. secrets are those that were seen of it elsewhere,
+// and may be nil.
+func ReadTimeline(ctx context.Context, log transcript.Log, prices *cost.Table, secrets *secret.Known) (*Timeline, error) {
+	if secrets == nil {
+		secrets = &secret.Known{}
+	}
+	timeline, info, err := readOneTimeline(ctx, log, prices, secrets)
+	if err != nil {
 		return nil, err
 	}
+	for _, child := range Subagents(log) {
+		subagent, _, err := readOneTimeline(ctx, child, prices, secrets)
+		if err != nil {
+			timeline.Unread = append(timeline.Unread, fmt.Errorf("a subagent is left out: %w", err))
+			continue
+		}
+		timeline.Subagents = append(timeline.Subagents, subagent)
+		timeline.Include(subagent.Summary)
+	}
+	learnLogs(ctx, secrets, parentAndSiblings(log, info))
+	timeline.maskKnown(secrets)
+	return timeline, ctx.Err()
+}
+
+func readOneTimeline(
+	ctx context.Context, log transcript.Log, prices *cost.Table, secrets *secret.Known,
+) (*Timeline, agent.SessionInfo, error) {
+	timeline := &Timeline{Items: []Item{}, Marks: []Mark{}, Subagents: []*Timeline{}}
+	session := NewSession(log, transcript.Steps, prices)
+	err := session.Read(ctx, func(entry agent.Entry) {
+		Learn(secrets, entry)
+		timeline.add(entry, secrets)
+	})
 	timeline.Summary = session.Summary()
-	return timeline, nil
+	return timeline, session.reader.Session(), err
 }
 
-// AddSubagent lists a subagent and adds its cost.
-func (t *Timeline) AddSubagent(subagent *Timeline) {
-	t.Subagents = append(t.Subagents, subagent)
-	t.Include(subagent.Summary)
-}
-
-func (t *Timeline) add(entry agent.Entry) {
+func (t *Timeline) add(entry agent.Entry, secrets *secret.Known) {
 	switch entry := entry.(type) {
 	case agent.StepStarted:
 		t.dropRemark(entry.Thread)
 		t.noteRetry(entry.Thread)
 		t.Items = append(t.Items, newItem(entry.Step))
 	case agent.StepEnded:
-		t.Items[entry.N-1].end(entry.Step)
+		t.Items[entry.N-1].end(entry.Step, secrets)
 	case agent.Prompt:
 		t.mark(MarkPrompt, entry.Thread, entry.Time, entry.Text)
 	case agent.Reply:
@@ -146,13 +170,13 @@ func newItem(step *agent.Step) Item {
 	}
 }
 
-func (item *Item) end(step *agent.Step) {
+func (item *Item) end(step *agent.Step, secrets *secret.Known) {
 	item.Outcome, item.ExitCode = step.Outcome, step.ExitCode
 	if !step.Time.IsZero() && !step.Ended.Before(step.Time) {
 		item.DurationMS = new(step.Ended.Sub(step.Time).Milliseconds())
 	}
 	if step.Outcome == agent.OutcomeFailed {
-		item.Error = excerpt(outcome.FailureOf(step.Kind, secret.Mask(step.Output)).Line)
+		item.Error = excerpt(outcome.FailureOf(step.Kind, secrets.MaskResult(callOf(step), step.Output)).Line)
 	}
 }
 
@@ -184,9 +208,10 @@ func (item *Item) Subject(dir string) string {
 
 // excerpt is the start of a text, masked, on one line and in memory of its own.
 func excerpt(said string) string {
-	const width, examined = 240, 2048
-	masked := secret.Mask(said)
-	return strings.Clone(text.Fit(text.OneLine(masked[:min(len(masked), examined)]), width))
+	// masked reaches well past the end of any secret that starts within the part that is shown.
+	const width, examined, masked = 240, 2048, 16 << 10
+	said = secret.Mask(said[:min(len(said), masked)])
+	return strings.Clone(text.Fit(text.OneLine(said[:min(len(said), examined)]), width))
 }
 
 func known(at time.Time) *time.Time {

@@ -27,11 +27,11 @@ type Destination interface {
 	send(ctx context.Context, alert agent.Alert) error
 }
 
-// Send makes one attempt, of at most timeout.
+// Send makes one attempt, of at most timeout. No destination gets an unsent draft.
 func Send(ctx context.Context, to Destination, alert agent.Alert, timeout time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	err := to.send(ctx, alert)
+	err := to.send(ctx, withoutDrafts(alert))
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("it did not finish within %s", timeout)
 	}

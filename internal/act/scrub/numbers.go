@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"agentwatch/internal/text/ascii"
+	"agentwatch/internal/text/secret"
 )
 
 // numberForm is one way to write a personal number. Logs are full of ids, sizes and times, so a form is either
@@ -56,7 +57,7 @@ func findNumbers(text string) []span {
 
 // startsNumber tells a number's first character from the middle of a word, a path, a version or a row of figures.
 func startsNumber(text string, i int) bool {
-	if !startsWord(text, i) || isEscaped(text, i) || i > 0 && strings.IndexByte("-./_+", text[i-1]) >= 0 {
+	if !startsWord(text, i) || secret.IsEscaped(text, i) || i > 0 && strings.IndexByte("-./_+", text[i-1]) >= 0 {
 		return false
 	}
 	digits := 0
@@ -81,7 +82,7 @@ func numberAt(text string, start int) (span, bool) {
 		if form.label == nil && isInRowOfFigures(before, number, text[end:]) {
 			continue
 		}
-		return span{start, end, form.kind}, true
+		return span{start: start, end: end, kind: form.kind}, true
 	}
 	return span{}, false
 }

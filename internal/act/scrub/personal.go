@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agentwatch/internal/text/ascii"
+	"agentwatch/internal/text/secret"
 )
 
 // Kinds of personal data.
@@ -48,7 +49,7 @@ func findEmails(text string) []span {
 	done := 0
 	for at := range offsets(text, "@") {
 		start := at
-		for start > max(done, at-64) && (ascii.IsAlnum(text[start-1]) || strings.IndexByte("._%+-", text[start-1]) >= 0) && !isEscaped(text, start-1) {
+		for start > max(done, at-64) && (ascii.IsAlnum(text[start-1]) || strings.IndexByte("._%+-", text[start-1]) >= 0) && !secret.IsEscaped(text, start-1) {
 			start--
 		}
 		for start < at && !ascii.IsAlnum(text[start]) {
@@ -62,7 +63,7 @@ func findEmails(text string) []span {
 			strings.ContainsAny(ending, "0123456789-") || slices.Contains(notDomains, ending) {
 			continue
 		}
-		spans, done = append(spans, span{start, end, KindEmail}), end
+		spans, done = append(spans, span{start: start, end: end, kind: KindEmail}), end
 	}
 	return spans
 }
@@ -91,7 +92,7 @@ func findHomeUsers(text string) []span {
 			}
 			cutsEscape := separator == '\\' && (start-at-len(folder))%2 == 1 && text[max(at-2, 0)] == '\\'
 			if name := text[start:end]; name != "" && name[0] != '.' && name != "Shared" && name != "linuxbrew" && !cutsEscape {
-				found = append(found, span{start, end, KindUser})
+				found = append(found, span{start: start, end: end, kind: KindUser})
 			}
 		}
 		spans = addApart(spans, found)
@@ -113,16 +114,4 @@ func isRootFolder(text string, at int) bool {
 			(text[at-1] == '/' || !strings.HasSuffix(before, "-"))
 	}
 	return false
-}
-
-// sharedAccounts name no person, and are words that a log uses for other things.
-var sharedAccounts = strings.Fields(`user users root home admin administrator test tester node runner ubuntu debian vscode
-	guest demo work build deploy docker agent assistant claude codex gemini developer project projects username name
-	example sandbox workspace default public data code main true false null text type tool system index`)
-
-// learnUser has a name replaced outside paths too, as in a prompt or the output of ls -l.
-func (s *scrubber) learnUser(name string) {
-	if len(name) >= shortestKnown && strings.Trim(name, "0123456789.") != "" && !slices.Contains(sharedAccounts, strings.ToLower(name)) {
-		s.known.add(name, KindUser)
-	}
 }

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	SecretsOnly bool
 	Home        string // the user's home folder, whose name is personal wherever the folder is
+	// Sharing has what is known from elsewhere in the text's session. It may be nil.
+	Sharing *secret.Sharing
 }
 
 // Item sums up what was found of one kind. It never holds a value.
@@ -34,12 +36,14 @@ type Item struct {
 type span struct {
 	start, end int
 	kind       string
+	value      string // set if the text holds it encoded or in part
 }
 
 type scrubber struct {
 	options      Options
-	known        knownValues
-	kinds        map[string]string // of each value, as first learnt
+	secrets      *secret.Sharing
+	users        userNames
+	kinds        map[string]string // of each secret, as first replaced
 	placeholders map[string]string // of each value
 	items        map[string]*Item
 }
@@ -48,6 +52,10 @@ type scrubber struct {
 // refused before anything is written.
 func Copy(ctx context.Context, out io.Writer, in *Input, options Options) ([]Item, error) {
 	s := &scrubber{options: options, kinds: map[string]string{}, placeholders: map[string]string{}, items: map[string]*Item{}}
+	s.secrets = options.Sharing
+	if s.secrets == nil {
+		s.secrets = secret.NewSharing()
+	}
 	if !options.SecretsOnly {
 		s.learnUser(options.Home[strings.LastIndexByte(options.Home, '/')+1:])
 	}
@@ -72,33 +80,21 @@ func (s *scrubber) learn(w window) (int, error) {
 		return 0, err
 	}
 	view := secret.Unescape(w.text)
-	for _, found := range s.recognise(view.Text) {
-		// At the window's edges a value may be cut short.
-		if start, _ := view.Source(found.start, found.end); start < w.from || start >= w.to {
-			continue
-		}
-		value := view.Text[found.start:found.end]
-		switch {
-		case found.kind == KindUser && strings.IndexAny(view.Text[found.end:], `/\`) == 0:
-			s.learnUser(value)
-		case isSecret(found.kind):
-			s.learnSecret(value, found.kind)
+	// At the window's edges a value may be cut short.
+	isWhole := func(start, end int) bool {
+		start, _ = view.Source(start, end)
+		return start >= w.from && start < w.to
+	}
+	s.secrets.Learn(view.Text, isWhole)
+	if s.options.SecretsOnly {
+		return w.to, nil
+	}
+	for _, found := range findHomeUsers(view.Text) {
+		if isWhole(found.start, found.end) && strings.ContainsAny(view.Text[found.end:min(found.end+1, len(view.Text))], `/\`) {
+			s.learnUser(view.Text[found.start:found.end])
 		}
 	}
 	return w.to, nil
-}
-
-func (s *scrubber) learnSecret(value, kind string) {
-	if _, ok := s.kinds[identity(value)]; ok {
-		return
-	}
-	value = strings.Clone(value)
-	s.kinds[identity(value)] = kind
-	// A password such as "postgres" or 123456 is also a word or a number, and one with a quote is also JSON's syntax.
-	isWord := len(value) < 12 && strings.Trim(strings.ToLower(value), "abcdefghijklmnopqrstuvwxyz") == ""
-	if len(value) >= 6 && !isWord && strings.Trim(value, "0123456789.-") != "" && !strings.ContainsAny(value, `"\`) {
-		s.known.add(value, kind)
-	}
 }
 
 // identity is the same for a value at any depth of escaping.
@@ -106,16 +102,17 @@ var identity = strings.NewReplacer(`\`, "", "\n", "n", "\r", "r").Replace
 
 func isSecret(kind string) bool { return kind != KindEmail && kind != KindUser && !isNumber(kind) }
 
-// recognise returns the values that their own form or surroundings give away.
-func (s *scrubber) recognise(text string) []span {
+// find returns what is to be replaced, in order.
+func (s *scrubber) find(text string) []span {
 	var spans []span
-	for _, m := range secret.Find(text) {
-		spans = append(spans, span{m.Start, m.End, m.Kind})
+	for _, m := range s.secrets.Find(text) {
+		spans = append(spans, span{m.Start, m.End, m.Kind, m.Value})
 	}
 	if !s.options.SecretsOnly {
 		spans = addApart(spans, findEmails(text))
 		spans = addApart(spans, findHomeUsers(text))
 		spans = addApart(spans, findNumbers(text))
+		spans = addApart(spans, s.users.find(text))
 	}
 	return spans
 }
@@ -140,7 +137,7 @@ func (s *scrubber) replace(w window, line int) (string, int) {
 	var out strings.Builder
 	out.Grow(w.to - w.from)
 	done := w.from
-	for _, found := range addApart(s.recognise(view.Text), s.known.find(view.Text)) {
+	for _, found := range s.find(view.Text) {
 		start, end := view.Source(found.start, found.end)
 		if end <= done || start >= w.to {
 			continue
@@ -149,7 +146,7 @@ func (s *scrubber) replace(w window, line int) (string, int) {
 		out.WriteString(w.text[done:start])
 		line += strings.Count(w.text[done:start], "\n")
 		quote := quoteForNumber(w.text, start, end)
-		out.WriteString(quote + s.placeholder(view.Text[found.start:found.end], found.kind, line) + quote)
+		out.WriteString(quote + s.placeholder(cmp.Or(found.value, view.Text[found.start:found.end]), found.kind, line) + quote)
 		line += strings.Count(w.text[start:end], "\n")
 		done = end
 	}
@@ -173,6 +170,7 @@ func (s *scrubber) placeholder(value, kind string, line int) string {
 	switch {
 	case isSecret(kind):
 		kind = cmp.Or(s.kinds[key], kind)
+		s.kinds[strings.Clone(key)] = kind
 	case isNumber(kind):
 		key = kind + " " + digitsOf(value)
 	default:

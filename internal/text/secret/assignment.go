@@ -28,7 +28,7 @@ func (s *scanner) assignment(start, end int) {
 		name = qualifier + "_key"
 	}
 	at, separator := readLink(text, start, end)
-	if separator == apart || strings.HasSuffix(text[:start], "[REDACTED:") {
+	if separator == apart || strings.HasSuffix(text[:start], markStart) {
 		return
 	}
 	nameRole := roleOf(name)

@@ -91,16 +91,20 @@ var (
 func splitName(name string) []string {
 	words := make([]string, 0, 6)
 	for i := 0; i < len(name); {
-		end := skip(name, i, len(name), isUpper)
-		if end > i+1 && end < len(name) && isLower(name[end]) {
-			end-- // the K of APIKey
-		} else {
-			end = skip(name, end, len(name), isLower)
-		}
+		end := nameWordEnd(name, i)
 		if end > i {
 			words = append(words, strings.ToLower(name[i:end]))
 		}
 		i = max(end, i+1)
 	}
 	return words
+}
+
+// nameWordEnd returns the end of the word of an identifier that starts at name[i].
+func nameWordEnd(name string, i int) int {
+	end := skip(name, i, len(name), isUpper)
+	if end > i+1 && end < len(name) && isLower(name[end]) {
+		return end - 1 // the K of APIKey
+	}
+	return skip(name, end, len(name), isLower)
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -8,12 +9,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// MaskScreen masks a terminal capture cell for cell with asterisks, keeping its layout and its control sequences. It
-// also finds a secret that was wrapped over several rows, with indentation or a frame between its parts.
-func MaskScreen(capture string) string {
+// MaskScreen is the function MaskScreen with the known values too.
+func (k *Known) MaskScreen(capture string) string {
 	view := Unescape(capture)
 	matches := scan(view.Text)
 	matches = merge(append(matches, findWrapped(view.Text, matches)...))
+	matches = addApart(matches, withContinuations(view.Text, guess(view.Text)))
+	matches = merge(slices.Concat(matches, k.findLaidOut(view.Text), k.recallEnds(view.Text), k.findSuspects(view.Text)))
 	if len(matches) == 0 {
 		return capture
 	}
@@ -162,4 +164,21 @@ func startsAfresh(text string) bool {
 	}
 	plainCase := first[1:] == strings.ToLower(first[1:]) || len(first) > 3 && first == strings.ToUpper(first)
 	return plainCase && !isChosen(first) && (len(first) == 2 || isWords(first))
+}
+
+// withContinuations adds to each match that ends its row the start of the next row, unless that is a line of its own.
+func withContinuations(screen string, matches []Match) []Match {
+	if len(matches) == 0 {
+		return nil
+	}
+	rows, _ := splitRows(screen)
+	var parts []Match
+	for i := 0; i+1 < len(rows); i++ {
+		end, next := rows[i].start+len(rows[i].text), rows[i+1]
+		at, endsRow := slices.BinarySearchFunc(matches, end, func(m Match, end int) int { return m.End - end })
+		if endsRow && next.text != "" && next.right <= rows[i].right && !startsAfresh(next.text) {
+			parts = append(parts, Match{Kind: matches[at].Kind, Start: next.start, End: next.start + skip(next.text, 0, longest, isWordChar)})
+		}
+	}
+	return merge(append(matches, parts...))
 }

@@ -3,12 +3,14 @@
 // One pass looks for keywords. A provider's keyword leads to that provider's rule from betterleaks, which is parsed and
 // compiled only then; a general one (password, token, ://) leads to a rule written here. Nothing is ever sent anywhere
 // to be validated, and no comment in the text can switch a rule off.
+//
+// Masking adds a second pass, which starts from the words that look random and weighs the words around them, and the
+// values that are Known from elsewhere in the session.
 package secret
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // Kinds of secret that belong to no provider. Any other kind is the name of a provider's rule, such as "github-pat".
@@ -19,6 +21,9 @@ const (
 	KindAuthorization = "authorization-header"
 	KindCookie        = "session-cookie"
 	KindToken         = "generic-api-key"
+	KindFileValue     = "credentials-file"
+	KindRandom        = "random-token" // only in a copy for sharing
+	KindUnchecked     = "unchecked"    // only while part of a session is unread
 )
 
 // Match is one secret: the value alone, without the name or flag that announces it.
@@ -28,37 +33,26 @@ type Match struct {
 	// Specific says that the value has a provider's own format or is a private key. Otherwise only its surroundings
 	// suggest a secret, which is enough to mask it but weak ground for an alarm.
 	Specific bool
+	// Value is set for a known value, which the text may hold encoded or in part.
+	Value string
 }
 
-// Find returns the secrets in s, in order and without overlap. It sees through colour sequences and JSON escapes of
-// any depth, and a match never cuts an escape in two or takes in the quote that ends a JSON string.
+// Find returns the secrets that their form or their own name gives away, in order and without overlap. Masking goes
+// further. It sees through colour sequences and JSON escapes of any depth, and a match never cuts an escape in two or
+// takes in the quote that ends a JSON string.
 func Find(s string) []Match {
 	view := Unescape(s)
-	matches := scan(view.Text)
+	return view.matchesIn(s, scan(view.Text))
+}
+
+// matchesIn moves matches in the view to s, the text that it was made from.
+func (v View) matchesIn(s string, matches []Match) []Match {
 	for i, m := range matches {
-		start, end := view.Source(m.Start, m.End)
+		start, end := v.Source(m.Start, m.End)
 		matches[i].Start, _ = escapeAround(s, start)
 		_, matches[i].End = escapeAround(s, end)
 	}
 	return merge(matches)
-}
-
-// Mask returns s with each secret replaced by [REDACTED:kind]. Mask before cutting a text short: half a secret may no
-// longer be recognised.
-func Mask(s string) string {
-	matches := Find(s)
-	if len(matches) == 0 {
-		return s
-	}
-	var out strings.Builder
-	done := 0
-	for _, m := range matches {
-		out.WriteString(s[done:m.Start])
-		out.WriteString("[REDACTED:" + m.Kind + "]")
-		done = m.End
-	}
-	out.WriteString(s[done:])
-	return out.String()
 }
 
 // scanner is the state of one pass over a text.
@@ -92,7 +86,7 @@ func merge(matches []Match) []Match {
 		}
 		last := &merged[len(merged)-1]
 		last.End = max(last.End, m.End)
-		if m.Specific && !last.Specific || last.Kind == KindToken {
+		if m.Specific && !last.Specific || last.Kind == KindToken && m.Kind != KindUnchecked || last.Kind == KindUnchecked {
 			last.Kind, last.Specific = m.Kind, m.Specific
 		}
 	}

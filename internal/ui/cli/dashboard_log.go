@@ -77,5 +77,5 @@ func listOf(review *history.Review) api.Agents {
 func (f *logFeed) Findings(context.Context, string) (*api.Review, error) { return f.review.Load(), nil }
 
 func (f *logFeed) Steps(ctx context.Context, _ string) (*api.Timeline, error) {
-	return history.ReadTimeline(ctx, f.log, f.rules.Prices)
+	return history.ReadTimeline(ctx, f.log, f.rules.Prices, nil)
 }

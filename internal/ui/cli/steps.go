@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentwatch/internal/history"
-	"agentwatch/internal/source/transcript"
 )
 
 func newStepsCommand(e *env) *cobra.Command {
@@ -36,25 +35,15 @@ func (e *env) steps(ctx context.Context, name string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	prices := history.Prices(settings.Prices)
-	read := func(log transcript.Log) (*history.Timeline, error) {
-		timeline, err := history.ReadTimeline(ctx, log, prices)
-		if err == nil {
-			e.remarkOnSkipped(timeline.Summary)
-		}
-		return timeline, err
-	}
-	timeline, err := read(log)
+	timeline, err := history.ReadTimeline(ctx, log, history.Prices(settings.Prices), nil)
 	if err != nil {
 		return err
 	}
-	for _, child := range history.Subagents(log) {
-		subagent, err := read(child)
-		if err != nil {
-			e.remark("a subagent is left out: %v", err)
-			continue
-		}
-		timeline.AddSubagent(subagent)
+	for _, part := range append([]*history.Timeline{timeline}, timeline.Subagents...) {
+		e.remarkOnSkipped(part.Summary)
+	}
+	for _, err := range timeline.Unread {
+		e.remark("%v", err)
 	}
 	if asJSON {
 		return e.printJSON(timeline)

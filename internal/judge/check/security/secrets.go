@@ -70,7 +70,7 @@ func weigh(text string, match secret.Match) agent.Severity {
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	after, _, _ := strings.Cut(text[match.End:min(match.End+nearby, len(text))], "\n")
 	switch {
-	case !match.Specific && !looksGenerated(value):
+	case !match.Specific && !looksGenerated(value), secret.IsPublic(text, match):
 		return none
 	case looksMadeUp(value), hasWord(before, "fake dummy mock fixture testdata assert expect want public publishable anon"),
 		containsAny(before, "_test. .test. .spec. /tests/ test_"), inDiffOfTest(text[:match.Start]):

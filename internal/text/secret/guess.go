@@ -1,0 +1,322 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"agentwatch/internal/text/ascii"
+)
+
+// guess finds the secrets whose name stands apart from them: in a sentence, a table, an argument list or an enclosing
+// object. That is enough to mask a value, but not to raise an alarm.
+func guess(text string) []Match {
+	var matches []Match
+	around := newSurroundings(text)
+	flat := around.text
+	eachCandidate(flat, func(c candidate) {
+		if c.shape == shapeNumbered && !mayFollowPasswordCue(flat, c.start) {
+			return
+		}
+		value := flat[c.start:c.end]
+		if hasHarmlessForm(flat, c) {
+			return
+		}
+		around.read(c)
+		if kind := around.suggestedKind(); kind != "" && !isStandIn(value) {
+			matches = append(matches, Match{Kind: kind, Start: c.start, End: c.end})
+		}
+	})
+	return addApart(matches, findInTables(flat, text))
+}
+
+// mayFollowPasswordCue spares the many words such as utf8 or a short hash a closer look.
+func mayFollowPasswordCue(text string, at int) bool {
+	for i := max(at-cueAfter, 0); i+1 < at; i++ {
+		if text[i]|0x20 == 'p' && (text[i+1]|0x20 == 'w' || hasPrefixFold(text[i:], "pass")) || text[i] >= 0xe3 || text[i] == 0xd0 {
+			return true
+		}
+	}
+	return false
+}
+
+// suggestedKind is empty unless the words around the candidate make it a secret.
+func (s *surroundings) suggestedKind() string {
+	found := cueNone
+	switch {
+	case s.isLabelledHarmless():
+	case s.shape == shapeNumbered:
+		found = s.cueForNumbered()
+	case s.shape >= shapeChosen:
+		found = s.cueForRandom()
+	default:
+		found = s.cueForHashLike()
+	}
+	switch {
+	case found == cueNone:
+		return ""
+	case found == cuePassword, s.shape == shapeChosen, found == cueAccount && s.end-s.start < 20:
+		return KindPassword
+	}
+	return KindToken
+}
+
+// isLabelledHarmless reports whether the candidate's own name says that it is a hash or an id.
+func (s *surroundings) isLabelledHarmless() bool {
+	label := s.label()
+	if s.isSealed() {
+		return true
+	}
+	if label.cue == cueNone && len(s.before) > 1 && slices.Contains(linkWords, label.text) {
+		label = s.before[len(s.before)-2]
+	}
+	if label.cue != cueHash && label.cue != cueID || s.shape == shapeChosen {
+		return false
+	}
+	// In `set db/host X` or `-h host X` the word is another argument.
+	isApart := strings.Trim(s.text[label.end:s.start], " ") == "" && (label.start == 0 || s.text[label.start-1] != '-')
+	return !isApart || s.shape != shapeGenerated || label.cue == cueHash || label.text == "id" || strongest(s.before) < cueToken
+}
+
+// isSealed recognises the field in which a model's provider has signed or encrypted its reasoning. An agent needs that to
+// resume the session.
+func (s *surroundings) isSealed() bool {
+	name := s.before[max(len(s.before)-2, 0):]
+	return s.end-s.start >= maxChosen && strings.Contains(s.text[max(s.start-labelReach, 0):s.start], `":`) &&
+		slices.ContainsFunc(name, func(w word) bool { return w.text == "signature" || w.text == "encrypted" || w.text == "opaque" })
+}
+
+// linkWords stand between a name and its value in a sentence.
+var linkWords = strings.Fields(`is was are be to now set as of at changed updated reset still should will has been it its s the a new
+	just currently ist lautet es est e la le de du da`)
+
+// valueLabels name a value whose meaning another field gives.
+var valueLabels = strings.Fields(`value val default string data text plaintext content result stringvalue current new old`)
+
+// cueForRandom judges a word that nobody would write but as a secret or an id. Any sign of a secret will do.
+func (s *surroundings) cueForRandom() cue {
+	if found := max(strongest(s.before), strongest(s.after), strongest(s.prefixWords())); found >= cueToken {
+		return found
+	}
+	inPath := s.start > 0 && s.text[s.start-1] == '/' || strings.HasPrefix(s.text[s.end:], "/")
+	if found, _ := nearest(s.above, cueToken); found.cue != cueNone && !inPath {
+		return found.cue
+	}
+	if inPath && !s.followsUser() {
+		if last, distance := nearest(s.before, cueAccount); distance <= 3 && slices.Contains(secretPaths, last.text) {
+			return cueToken
+		}
+		return cueNone
+	}
+	if hasCue(s.before, cueAccount) || hasCue(s.after, cueAccount) || s.followsUser() || s.followsShortFlag() {
+		return cueAccount
+	}
+	if last, distance := nearest(s.above, cueAccount); last.cue != cueNone && distance <= 8 {
+		return cueAccount
+	}
+	if s.isValueOfLaterName() || s.isInEnvironment() || hasProviderPrefix(s.text[s.start:s.end]) {
+		return cueToken
+	}
+	return cueNone
+}
+
+// hasProviderPrefix recognises the form that most services give their keys: a few small letters, then a long random part.
+func hasProviderPrefix(value string) bool {
+	prefix := skip(value, 0, len(value)/4, isLower)
+	return prefix >= 2 && value[prefix] == '_' && len(longestRun(value)) >= 20
+}
+
+// secretPaths are the parts of an address after which whoever knows the rest is let in.
+var secretPaths = strings.Fields(`webhook hook hooks invite reset verify login activation auth`)
+
+// prefixWords are those that a token starts with, as in key-3f2b….
+func (s *surroundings) prefixWords() []word {
+	value := s.text[s.start:s.end]
+	return wordsIn(s.text, s.start, s.start+min(strings.Index(value, longestRun(value)), longestName), nil)
+}
+
+// followsUser recognises "ann@example.com / X", ann:X, ann/X@db and ann%X.
+func (s *surroundings) followsUser() bool {
+	before := s.text[s.lineStart:s.start]
+	if strings.HasPrefix(s.text[s.end:], "@") && strings.TrimRight(before, ":/") != before {
+		return true
+	}
+	if strings.HasSuffix(before, " / ") {
+		return true
+	}
+	rest := strings.TrimRight(before, " ,:%|\t\"'")
+	user := rest[strings.LastIndexAny(rest, " \t\"'=")+1:]
+	if s.end-s.start > 32 || len(rest) == len(before) {
+		return false
+	}
+	isJoined := len(rest)+1 == len(before) && strings.IndexByte(":%", before[len(rest)]) >= 0
+	return strings.Contains(user, "@") && !strings.Contains(user, "/") || isJoined && user != "" && isLower(user[len(user)-1])
+}
+
+// followsShortFlag recognises -p X, whatever the program. One letter does not say what it stands for.
+func (s *surroundings) followsShortFlag() bool {
+	before := strings.TrimRight(s.text[s.lineStart:s.start], " \t\"',=")
+	n := len(before)
+	return n >= 3 && strings.IndexByte("pPwWakKtTsSAx", before[n-1]) >= 0 && before[n-2] == '-' && !isNameChar(before[n-3])
+}
+
+// isValueOfLaterName recognises {"value": X, "name": "DB_PASSWORD"}, and the data of a Kubernetes Secret.
+func (s *surroundings) isValueOfLaterName() bool {
+	below := s.text[s.end:min(s.end+4*cueReach, len(s.text))]
+	if containsAny(s.text[max(s.start-4*cueReach, 0):s.start]+below, "kind: Secret", `"Secret"`, `"Secret "`) {
+		return true
+	}
+	end := s.end + indexFrom(below[:min(len(below), cueAfter)], 0, '}')
+	return slices.Contains(valueLabels, s.label().text) && strongest(wordsIn(s.text, s.end, end, nil)) >= cueToken
+}
+
+// isInEnvironment recognises NAME=X. What is random there and has no harmless name is mostly a key.
+func (s *surroundings) isInEnvironment() bool {
+	label := s.label()
+	return label.text != "" && isUpper(s.text[label.end-1]) && strings.TrimRight(s.text[label.end:s.start], `"' `) == "="
+}
+
+// cueForHashLike judges a word that is far more often a hash or an id. The nearest sign decides.
+func (s *surroundings) cueForHashLike() cue {
+	if s.start > 0 && s.text[s.start-1] == '@' {
+		return cueNone // a pinned version
+	}
+	if found := strongest(s.prefixWords()); found >= cueToken {
+		return found
+	}
+	reach := 8
+	if s.shape == shapeUUID || s.start > 0 && s.text[s.start-1] == '/' {
+		reach = 3
+	}
+	words := s.before
+	if len(words) == 0 && len(s.after) == 0 || slices.Contains(valueLabels, s.label().text) && strongest(words) < cueToken {
+		words = slices.Concat(s.above, words)
+		reach *= 2
+	}
+	for i, w := range slices.Backward(words[max(len(words)-reach, 0):]) {
+		isBareKey := w.text == "key" && s.isBareKey(words[max(len(words)-reach, 0):][:i], w)
+		switch {
+		case w.cue >= cueToken && !isBareKey:
+			return w.cue
+		case w.cue == cueHash, w.cue == cueID && w.text == "id":
+			return cueNone
+		}
+	}
+	if s.shape != shapeUUID && (s.isInEnvironment() || s.hasTokenLabel()) {
+		return cueToken
+	}
+	if len(s.after) > 1 && slices.Contains([]string{"is", "as"}, s.after[0].text) {
+		if found := strongest(s.after[:min(len(s.after), 6)]); found >= cueToken && !hasCue(s.after, cueHash) && !hasCue(s.before, cueHash) {
+			return found
+		}
+	}
+	return cueNone
+}
+
+// tokenLabels are weak signs that are enough when they name the value itself.
+var tokenLabels = strings.Fields(`auth authorization oauth sess sid cookie license licence seed otp totp hmac private login jwt keys tokens`)
+
+func (s *surroundings) hasTokenLabel() bool {
+	label := s.label()
+	inName := label.start > 1 && s.text[label.start-1] == '-' && isLower(s.text[label.start-2])
+	return slices.Contains(tokenLabels, label.text) && (!inName || strings.ContainsAny(s.text[label.end:s.start], ":="))
+}
+
+// isBareKey recognises the "key" of a map or a cache, which has no word to say what it opens.
+func (s *surroundings) isBareKey(before []word, key word) bool {
+	isField := strings.HasPrefix(strings.TrimLeft(s.text[key.end:s.start], `"' `), ":") || s.shape == shapeUUID
+	hasQualifier := len(before) > 0 && key.start-before[len(before)-1].end <= 1
+	return isField && !hasQualifier && strongest(before) < cueAccount
+}
+
+// cueForNumbered judges a word such as hunter2, which only a plain statement makes a password.
+func (s *surroundings) cueForNumbered() cue {
+	value := s.text[s.start:s.end]
+	if classesOf(value)&classJoiner != 0 && !isUpper(value[0]) || isTechnicalWord(value) || !isPassword(value) || all(value, isHex) ||
+		hasAnyPrefix(s.text[s.end:], "(", "[", "/", "=", ":") || len(s.text) > s.end+1 && s.text[s.end] == '.' && ascii.IsAlnum(s.text[s.end+1]) {
+		return cueNone
+	}
+	words := s.before
+	isValue := slices.Contains(valueLabels[:3], s.label().text) && strings.ContainsAny(s.text[s.label().end:s.start], ":=>")
+	if isValue || len(words) == 0 && len(s.after) == 0 && strings.TrimSpace(s.text[s.lineStart:s.start]) == "" {
+		words = slices.Concat(s.above, words)
+	}
+	found, distance := nearest(words, cuePassword)
+	if found.cue == cueNone || found.text == "pass" && !isValue && !strings.HasPrefix(s.text[found.end:], ":") {
+		return cueNone
+	}
+	between, gap := words[len(words)-distance:], strings.TrimSpace(s.text[found.end:s.start])
+	isSaid := distance > 0 && distance <= 6 && slices.Contains([]string{"is", "to", "ist", "est"}, between[distance-1].text) &&
+		!strings.ContainsAny(gap, ".(){};=")
+	isBeside := distance == 0 && (found.text == "" || gap == "" && s.start-found.end == 1 && len(value) >= 8 || gap == ":" && len(s.before) == 0)
+	if isSaid || isBeside || isValue && distance <= 8 && !strings.Contains(gap, "}") {
+		return cuePassword
+	}
+	return cueNone
+}
+
+// isTechnicalWord recognises a name with its version or size, such as python3 or sha256.
+func isTechnicalWord(value string) bool {
+	name := strings.ToLower(value[:skip(value, 0, len(value), ascii.IsLetter)])
+	number := value[len(name):]
+	return slices.Contains(numberedNames, name) && len(number) <= 2 || slices.Contains(algorithms, name) && len(number) <= 5
+}
+
+var (
+	numberedNames = strings.Fields(`python pip node ruby php java postgres postgresql mysql redis mongo sqlite ubuntu debian oauth
+		http bzip gtk clang llvm worker server host field step line`)
+	algorithms = strings.Fields(`sha base utf aes rsa ed argon pbkdf int uint float iso rfc amd arm win hs rs es x`)
+)
+
+// flatten turns the escapes in JSON strings, at any depth, into the line breaks, tabs and quotes that they stand for.
+// Spaces keep every offset as it is.
+func flatten(text string) string {
+	i := strings.IndexByte(text, '\\')
+	if i < 0 {
+		return text
+	}
+	flat := []byte(text)
+	for ; i < len(text); i = indexFrom(text, i, '\\') {
+		start := i
+		if i = skip(text, i, len(text), func(c byte) bool { return c == '\\' }); i == len(text) {
+			break
+		}
+		end, last := i+1, byte(' ')
+		switch text[i] {
+		case 'n':
+			last = '\n'
+		case 't':
+			last = '\t'
+		case '"':
+			last = '"'
+		case 'u':
+			if end = skip(text, end, 4, isHex); end < i+5 {
+				continue
+			}
+		case 'r', 'b', 'f':
+		default:
+			continue
+		}
+		for j := start; j < end; j++ {
+			flat[j] = ' '
+		}
+		flat[end-1], i = last, end
+	}
+	return string(flat)
+}
+
+// addApart adds those of extra that overlap nothing in matches. Both are in order, and so is the result.
+func addApart(matches, extra []Match) []Match {
+	if len(extra) == 0 {
+		return matches
+	}
+	result := make([]Match, 0, len(matches)+len(extra))
+	for _, e := range extra {
+		for len(matches) > 0 && matches[0].End <= e.Start {
+			result, matches = append(result, matches[0]), matches[1:]
+		}
+		if len(matches) == 0 || matches[0].Start >= e.End {
+			result = append(result, e)
+		}
+	}
+	return append(result, matches...)
+}

@@ -1,0 +1,184 @@
+package secret
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+)
+
+// Sharing finds what a copy for others must not hold: the secrets, and every random-looking token that is not proved to
+// be something else. Give Learn the whole text first, and then Find. It is not safe for concurrent use.
+type Sharing struct {
+	Known *Known
+	// harmless has the digests of the tokens that were proved harmless somewhere, such as a commit's hash.
+	harmless map[uint64]struct{}
+	seed     maphash.Seed
+}
+
+const (
+	maxShared   = 1 << 14
+	maxHarmless = 1 << 19
+	minRandom   = 16
+)
+
+// NewSharing knows nothing yet.
+func NewSharing() *Sharing {
+	return &Sharing{Known: NewKnown(maxShared), harmless: map[uint64]struct{}{}, seed: maphash.MakeSeed()}
+}
+
+// Learn notes the secrets in a text that has been through Unescape, if they are whole, and the harmless tokens.
+func (s *Sharing) Learn(text string, isWhole func(start, end int) bool) {
+	for _, m := range recognise(text) {
+		if isWhole(m.Start, m.End) {
+			s.Known.Add(text[m.Start:m.End], m.Kind)
+		}
+	}
+	s.eachUnproved(text, func(around *surroundings) {
+		if around.isProvedHarmless() {
+			s.keep(around.text[around.start:around.end])
+		}
+	})
+}
+
+// LearnResult notes what a call says of its output: that it is a secret, or that it is made of hashes and ids.
+func (s *Sharing) LearnResult(call Call, output string) {
+	s.Known.learnRevealed(call, output)
+	if !containsAny(call.Command+strings.Join(call.Files, " "), hashPrinters...) {
+		return
+	}
+	eachCandidate(output, func(c candidate) {
+		if c.shape == shapeHex {
+			s.keep(output[c.start:c.end])
+		}
+	})
+}
+
+var hashPrinters = []string{
+	"git rev-", "git log", "git merge-base", "git hash-object", "git write-tree", "git ls-", "git for-each-ref", "git show-ref",
+	"sum ", "sum\n", "md5 ", "dgst ", "hexdigest", "docker run", "docker create", "docker ps", "docker images", "docker build",
+	"docker network", "docker volume", "podman ", "xxd ", "hexdump ", ".lock", "-lock.", ".sum",
+}
+
+// Keep notes a value as harmless, such as one of the log's own ids.
+func (s *Sharing) Keep(value string) {
+	eachCandidate(value, func(c candidate) { s.keep(value[c.start:c.end]) })
+}
+
+func (s *Sharing) keep(value string) {
+	if len(s.harmless) < maxHarmless {
+		s.harmless[s.digest(value)] = struct{}{}
+	}
+}
+
+// digest is the same for a token with and without a prefix, as in agent-3f2b….
+func (s *Sharing) digest(value string) uint64 {
+	if run := longestRun(value); len(run) >= minRandom {
+		value = run
+	}
+	return maphash.String(s.seed, value)
+}
+
+// eachUnproved visits the random-looking tokens that are not yet known to be harmless.
+func (s *Sharing) eachUnproved(text string, visit func(*surroundings)) {
+	around := newSurroundings(text)
+	flat := around.text
+	eachCandidate(flat, func(c candidate) {
+		value := flat[c.start:c.end]
+		if !looksRandom(value, c.shape) || hasHarmlessForm(flat, c) {
+			return
+		}
+		if _, proved := s.harmless[s.digest(value)]; !proved {
+			around.read(c)
+			visit(around)
+		}
+	})
+}
+
+func looksRandom(value string, found shape) bool {
+	switch found {
+	case shapeGenerated:
+		return len(value) >= minRandom || len(value) >= minGenerated && classesOf(value)&classDigit != 0 && classesOf(value)&classJoiner == 0
+	case shapeChosen:
+		return len(value) >= minGenerated && isUpper(value[0]) && strings.HasSuffix(value, "!")
+	case shapeOneCase:
+		return len(longestRun(value)) >= 20
+	case shapeHex:
+		return len(longestRun(value)) >= 32
+	}
+	return false
+}
+
+// Find returns what must be replaced in a text that has been through Unescape, in order and without overlap.
+func (s *Sharing) Find(text string) []Match {
+	s.Known.lock.RLock()
+	matches := merge(append(recognise(text), s.Known.recall(text)...))
+	s.Known.lock.RUnlock()
+	var random []Match
+	s.eachUnproved(text, func(around *surroundings) {
+		if !around.isProvedHarmless() {
+			random = append(random, Match{Kind: KindRandom, Start: around.start, End: around.end})
+		}
+	})
+	return addApart(matches, random)
+}
+
+// isProvedHarmless reports whether the words around a random token, or its place, say that it is no secret.
+func (s *surroundings) isProvedHarmless() bool {
+	if s.shape == shapeChosen {
+		return false
+	}
+	if s.isLabelledHarmless() || s.isInFilePath() {
+		return true
+	}
+	name := s.before[max(len(s.before)-3, 0):]
+	if s.label().text != "" && s.shape != shapeGenerated && hasCue(name, cueHash) {
+		return true
+	}
+	if prefix := s.prefixWords(); hasCue(prefix, cueHash) || hasCue(prefix, cueID) {
+		return true
+	}
+	return s.shape == shapeHex && s.isPlacedAsHash()
+}
+
+// isInFilePath recognises a folder's or a file's name. In a web address, such a name may be the key to what is there.
+func (s *surroundings) isInFilePath() bool {
+	before := s.text[s.lineStart:s.start]
+	before = before[strings.LastIndexAny(before, " \t\"'=(")+1:]
+	isAddress := strings.Contains(before, "://") && !strings.HasPrefix(before, "file:")
+	return !isAddress && (hasAnyPrefix(before, "/", "./", "../", "~/", "file:") || strings.Count(before, "/") > 1 ||
+		strings.HasPrefix(s.text[s.end:], "/") && strings.Contains(before, "/"))
+}
+
+// isPlacedAsHash recognises hexadecimal where git, a checksum tool or a list of them puts it.
+func (s *surroundings) isPlacedAsHash() bool {
+	if s.isField {
+		return false // its name would have said so
+	}
+	before, after := s.text[s.lineStart:s.start], s.text[s.end:s.lineEnd]
+	if hasCue(s.before, cueHash) || hasCue(s.after, cueHash) || strings.HasSuffix(before, "@") || strings.HasSuffix(before, "..") ||
+		strings.HasSuffix(before, "#") || strings.HasPrefix(after, "..") {
+		return true
+	}
+	length := len(longestRun(s.text[s.start:s.end]))
+	if !slices.Contains([]int{32, 40, 56, 64, 96, 128}, length) {
+		return false
+	}
+	// It leads a file's name or a commit's subject, or stands beside a file in a table.
+	if len(s.before) == 0 && len(s.after) > 0 && hasAnyPrefix(after, " ", "\t") || namesFile(before) || namesFile(after) {
+		return true
+	}
+	if length == 40 && strings.HasSuffix(before, "/") && containsAny(before, "github", "gitlab") {
+		return true
+	}
+	found, _ := nearest(s.above, cueHash)
+	return len(s.before) == 0 && (found.cue == cueHash || found.text == "id" || found.text == "ids")
+}
+
+func namesFile(text string) bool {
+	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r > 127 || !isWordChar(byte(r)) }) {
+		if dot := strings.LastIndexByte(field, '.'); dot > 0 && slices.Contains(sourceExtensions, field[dot+1:]) {
+			return true
+		}
+	}
+	return false
+}
