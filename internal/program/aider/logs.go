@@ -76,8 +76,9 @@ func listSessions(path string) ([]transcript.Log, error) {
 		return nil, err
 	}
 	var logs []transcript.Log
-	names := namer{}
+	names, asked := namer{}, false
 	err = transcript.EachLineFrom(context.Background(), path, 0, new(transcript.Recorder), func(line []byte, offset int64) {
+		asked = asked || bytes.HasPrefix(line, []byte("#### "))
 		if started, opens := sessionStart(line); opens {
 			logs = append(logs, transcript.Log{Path: path, Session: names.name(started), Offset: offset, Modified: started})
 		}
@@ -85,6 +86,9 @@ func listSessions(path string) ([]transcript.Log, error) {
 			logs[len(logs)-1].Size += int64(len(line))
 		}
 	})
+	if len(logs) == 0 && err == nil && asked {
+		return nil, transcript.NotUnderstood(file, "the history has prompts, but no line that starts a session")
+	}
 	if last := len(logs) - 1; last >= 0 && file.Modified.After(logs[last].Modified) {
 		logs[last].Modified = file.Modified
 	}

@@ -9,11 +9,20 @@ import (
 
 // Transcript is Claude Code's log format, from version 1.0 on.
 var Transcript = &transcript.Format{
-	Program:   "claude",
-	Find:      findLogs,
-	Recognise: recogniseLog,
-	Subagents: subagentLogs,
-	NewParser: newLogParser,
+	Program:    "claude",
+	Find:       findLogs,
+	Recognise:  recogniseLog,
+	Subagents:  subagentLogs,
+	NewParser:  newLogParser,
+	MayBeOther: isInSubfolder,
+}
+
+// Home is the folder of one account.
+var Home = &transcript.Home{
+	Program: "claude", Variable: "CLAUDE_CONFIG_DIR", Usual: ".claude",
+	Logs:   []string{"projects"},
+	Own:    []string{".claude.json"},
+	Common: []string{"settings.json", ".credentials.json"},
 }
 
 // projectRoots are the folders that hold a folder of logs for each project.
@@ -28,19 +37,26 @@ func projectRoots(places transcript.Places) []string {
 }
 
 func findLogs(places transcript.Places) ([]transcript.Log, error) {
-	logs, err := transcript.WalkAll(projectRoots(places), transcript.Suffix(".jsonl"))
+	logs, err := transcript.WalkLogs(projectRoots(places), transcript.Suffix(".jsonl"), func(path string) bool {
+		return isInSubfolder(path) || strings.HasSuffix(path, ".meta.json") || filepath.Base(path) == "sessions-index.json"
+	})
 	return transcript.MarkSubagents(logs, func(path string) bool { return isSubagentLog(path) || strings.Contains(path, "/subagents/") }), err
 }
 
+// isInSubfolder reports whether a file is one of those that tools, memory and plugins keep below a project's logs.
+func isInSubfolder(path string) bool {
+	return filepath.Base(filepath.Dir(filepath.Dir(path))) != "projects" && !strings.HasPrefix(filepath.Base(path), "agent-")
+}
+
 func isSubagentLog(path string) bool {
-	return strings.HasPrefix(filepath.Base(path), "agent-") && strings.HasSuffix(path, ".jsonl")
+	return strings.HasPrefix(filepath.Base(path), "agent-") && strings.HasSuffix(transcript.Unpacked(path), ".jsonl")
 }
 
 func subagentLogs(parent transcript.Log) []transcript.Log {
 	if isSubagentLog(parent.Path) {
 		return nil
 	}
-	stem := strings.TrimSuffix(parent.Path, ".jsonl")
+	stem := strings.TrimSuffix(transcript.Unpacked(parent.Path), ".jsonl")
 	logs, _ := transcript.Walk(filepath.Join(stem, "subagents"), isSubagentLog) // what can be read is listed
 	// Some 2.0 versions put them beside the session, where only their lines say whose they are.
 	for _, path := range transcript.FilesIn(filepath.Dir(parent.Path), isSubagentLog) {

@@ -19,6 +19,12 @@ var Transcript = &transcript.Format{
 	Load:      loadMessages,
 }
 
+// Home is the folder of one account.
+var Home = &transcript.Home{
+	Program: "cline", Variable: "CLINE_DIR", Usual: ".cline",
+	Logs: []string{"data/sessions", "data/tasks"},
+}
+
 const messagesSuffix = ".messages.json"
 
 func dataFolder(places transcript.Places) string {
@@ -30,8 +36,14 @@ func dataFolder(places transcript.Places) string {
 
 func findLogs(places transcript.Places) ([]transcript.Log, error) {
 	roots := []string{filepath.Join(dataFolder(places), "sessions"), places.Getenv("CLINE_SESSION_DATA_DIR")}
-	logs, err := transcript.WalkAll(roots, transcript.Suffix(messagesSuffix))
+	logs, err := transcript.WalkLogs(roots, transcript.Suffix(messagesSuffix), isBesideLog)
 	return transcript.MarkSubagents(logs, isSubagentLog), err
+}
+
+// isBesideLog recognises a session's manifest, and the other documents that go with its messages.
+func isBesideLog(path string) bool {
+	return filepath.Base(path) == filepath.Base(filepath.Dir(path))+".json" ||
+		transcript.Suffix(".compaction.json", ".hooks.jsonl", "/sessions.index.json", "/sessions.db")(path)
 }
 
 // isSubagentLog recognises the documents in a session's folder that are not named after it.

@@ -3,7 +3,6 @@ package codex
 import (
 	"bytes"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"agentwatch/internal/agent"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text/rawjson"
 )
@@ -22,21 +22,30 @@ var Transcript = &transcript.Format{
 	Recognise: recogniseRollout,
 	Subagents: subagentRollouts,
 	NewParser: newRolloutParser,
+	// The first rollouts name no version.
+	OmitsUsage: func(session agent.SessionInfo) bool { return session.Version == "" },
+}
+
+// Home is the folder of one account.
+var Home = &transcript.Home{
+	Program: "codex", Variable: "CODEX_HOME", Usual: ".codex",
+	Logs:   []string{"sessions", "archived_sessions"},
+	Own:    []string{"session_index.jsonl"},
+	Common: []string{"config.toml", "auth.json"},
 }
 
 const day = 24 * time.Hour
 
 func findRollouts(places transcript.Places) ([]transcript.Log, error) {
-	home := places.Dir("CODEX_HOME", ".codex")
-	live, liveErr := transcript.Walk(filepath.Join(home, "sessions"), isRollout)
-	archived, archivedErr := transcript.Walk(filepath.Join(home, "archived_sessions"), isRollout)
-	return append(live, archived...), errors.Join(liveErr, archivedErr)
+	home := Home.Dir(places)
+	roots := []string{filepath.Join(home, "sessions"), filepath.Join(home, "archived_sessions")}
+	return transcript.WalkLogs(roots, isRollout, nil)
 }
 
 // isRollout prefers the plain file while it exists beside its compressed copy.
 func isRollout(path string) bool {
-	plain, compressed := strings.CutSuffix(path, ".zst")
-	if compressed {
+	plain := transcript.Unpacked(path)
+	if plain != path {
 		if _, err := os.Stat(plain); err == nil {
 			return false
 		}
@@ -115,7 +124,7 @@ func rolloutsAround(path string, from, to time.Time) []string {
 const uuidLength = 36
 
 func idInName(path string) string {
-	stem := strings.TrimSuffix(strings.TrimSuffix(path, ".zst"), ".jsonl")
+	stem := strings.TrimSuffix(transcript.Unpacked(path), ".jsonl")
 	return stem[max(len(stem)-uuidLength, 0):]
 }
 

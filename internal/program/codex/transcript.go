@@ -116,6 +116,9 @@ func (p *rolloutParser) sessionMeta(meta rawjson.Value, at time.Time) {
 		info.Agent = cmp.Or(subagent.Get("thread_spawn", "agent_nickname").String(), subagent.String(), "subagent")
 	}
 	p.recorder.Describe(info)
+	if meta.Get("forked_from_id").Exists() {
+		p.recorder.Inherits()
+	}
 	switch parent := meta.Get("forked_from_id").String(); {
 	case meta.Get("history_base").Exists():
 		p.state.Meter.Inherits = true

@@ -1,24 +1,50 @@
 package copilot
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 
+	"agentwatch/internal/agent"
 	"agentwatch/internal/source/transcript"
 )
 
 // Transcript is the event log of GitHub Copilot CLI.
 var Transcript = &transcript.Format{
-	Program:   "copilot",
-	Find:      findLogs,
-	Recognise: recogniseLog,
-	NewParser: newEventParser,
+	Program:    "copilot",
+	Find:       findLogs,
+	Recognise:  recogniseLog,
+	NewParser:  newEventParser,
+	OmitsUsage: logsUsageAtExit,
+}
+
+// Home is the folder of one account.
+var Home = &transcript.Home{
+	Program: "copilot", Variable: "COPILOT_HOME", Usual: ".copilot",
+	Logs:   []string{"session-state"},
+	Common: []string{"config.json"},
 }
 
 func findLogs(places transcript.Places) ([]transcript.Log, error) {
 	root := filepath.Join(places.Dir("COPILOT_HOME", ".copilot"), "session-state")
 	// Early versions wrote <id>.jsonl, with no folder for the session.
-	paths := append(transcript.InEach(root, "events.jsonl"), transcript.FilesIn(root, transcript.Suffix(".jsonl"))...)
-	return transcript.FileLogs(paths), nil
+	paths := transcript.FilesIn(root, func(string) bool { return true })
+	// A session's folder also holds its plans, checkpoints and files.
+	for _, folder := range transcript.InEach(root, ".") {
+		if events := filepath.Join(folder, "events.jsonl"); len(transcript.FileLogs([]string{events})) > 0 {
+			paths = append(paths, events)
+		} else {
+			paths = append(paths, transcript.FilesIn(folder, func(path string) bool { return filepath.Base(path) != "session.db" })...)
+		}
+	}
+	return transcript.PickLogs(paths, transcript.Suffix(".jsonl"))
+}
+
+// logsUsageAtExit reports whether a session is of a version that may have no usage records.
+func logsUsageAtExit(session agent.SessionInfo) bool {
+	var major, minor, patch int
+	_, _ = fmt.Sscanf(session.Version, "%d.%d.%d", &major, &minor, &patch) // an unknown version counts as old
+	return slices.Compare([]int{major, minor, patch}, []int{1, 0, 102}) < 0
 }
 
 func recogniseLog(sample transcript.Sample) bool {

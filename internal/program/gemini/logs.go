@@ -17,8 +17,10 @@ import (
 
 // Transcript is Gemini CLI's change log, in which a message is written again whenever it changes.
 var Transcript = &transcript.Format{
-	Program:   "gemini",
-	Find:      func(places transcript.Places) ([]transcript.Log, error) { return findLogs(places, isChangeLog) },
+	Program: "gemini",
+	Find: func(places transcript.Places) ([]transcript.Log, error) {
+		return findLogs(places, isChangeLog, transcript.Suffix(".json", ".json.gz", ".json.zst"))
+	},
 	Recognise: recogniseChangeLog,
 	Subagents: subagentLogs,
 	NewParser: func(log transcript.Log, recorder *transcript.Recorder) transcript.Parser {
@@ -28,8 +30,10 @@ var Transcript = &transcript.Format{
 
 // Document is the older form: one JSON document with all messages.
 var Document = &transcript.Format{
-	Program:   "gemini",
-	Find:      func(places transcript.Places) ([]transcript.Log, error) { return findLogs(places, isCurrentDocument) },
+	Program: "gemini",
+	Find: func(places transcript.Places) ([]transcript.Log, error) {
+		return findLogs(places, isCurrentDocument, func(string) bool { return true }) // Transcript reports the others
+	},
 	Recognise: recogniseDocument,
 	Load: func(_ context.Context, log transcript.Log, recorder *transcript.Recorder) error {
 		document, err := transcript.ReadDocument(log.Path)
@@ -38,6 +42,14 @@ var Document = &transcript.Format{
 		}
 		return err
 	},
+}
+
+// Home is the folder of one account. It stands in for the user's home, and so holds a .gemini.
+var Home = &transcript.Home{
+	Program: "gemini", Variable: "GEMINI_CLI_HOME",
+	Logs:   []string{".gemini/tmp", ".cache/.gemini/tmp", "tmp"},
+	Own:    []string{".gemini/installation_id", ".gemini/oauth_creds.json"},
+	Common: []string{".gemini/settings.json"},
 }
 
 var isChangeLog = transcript.Suffix(".jsonl")
@@ -51,13 +63,16 @@ func isCurrentDocument(path string) bool {
 	return err != nil
 }
 
-func findLogs(places transcript.Places, wanted func(path string) bool) ([]transcript.Log, error) {
+func findLogs(places transcript.Places, wanted, expected func(path string) bool) ([]transcript.Log, error) {
 	home := places.Dir("GEMINI_CLI_HOME")
 	// The second is used inside the macOS sandbox.
 	chats := slices.Concat(
 		transcript.InEach(filepath.Join(home, ".gemini", "tmp"), "chats"),
 		transcript.InEach(filepath.Join(home, ".cache", ".gemini", "tmp"), "chats"))
-	logs, err := transcript.WalkAll(chats, wanted)
+	if home != places.Home { // a .gemini that was renamed
+		chats = append(chats, transcript.InEach(filepath.Join(home, "tmp"), "chats")...)
+	}
+	logs, err := transcript.WalkLogs(chats, wanted, expected)
 	return transcript.MarkSubagents(logs, isSubagentLog), err
 }
 

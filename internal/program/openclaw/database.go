@@ -43,13 +43,20 @@ func listSessions(path, filter string, args ...any) ([]transcript.Log, error) {
 	var logs []transcript.Log
 	err := database.Read(context.Background(), path, func(db database.Snapshot) error {
 		if !holdsTranscripts(db) { // before 2026.8 the file held other things only
-			return nil
+			return db.CheckOtherTables()
+		}
+		if !db.Has("session_windows", "spawned_by") {
+			return db.NoKnownTables()
 		}
 		log, modified := transcript.Log{Path: path}, int64(0)
-		return db.Each(query+filter, args, []any{&log.Session, &log.Subagent, &log.Size, &modified}, func() {
+		err := db.Each(query+filter, args, []any{&log.Session, &log.Subagent, &log.Size, &modified}, func() {
 			log.Modified = time.UnixMilli(modified)
 			logs = append(logs, log)
 		})
+		if err != nil || filter != "" {
+			return err
+		}
+		return db.CheckSuccessors()
 	})
 	return logs, err
 }
@@ -87,7 +94,7 @@ func readEvents(db database.Snapshot, session string, recorder *transcript.Recor
 			event, _ = decompressor.DecodeAll(compressed, nil) // what is left of a damaged one is counted as torn
 		}
 		if event = bytes.TrimSpace(event); len(event) == 0 || !parser.Line(event) {
-			recorder.Skip()
+			recorder.SkipUnknown(event)
 		}
 	})
 }

@@ -35,6 +35,13 @@ func (p fileParser) Line(line []byte) bool {
 	return rawjson.Value(line).Complete()
 }
 
+// Home is the folder of one account.
+var Home = &transcript.Home{
+	Program: "openclaw", Variable: "OPENCLAW_STATE_DIR", Usual: ".openclaw",
+	Logs: []string{"agents"},
+	Own:  []string{"openclaw.json"},
+}
+
 var stateFolders = []string{".openclaw", ".moltbot", ".clawdbot"}
 
 // inAgents gives the named paths in the folder of each agent, in every profile.
@@ -58,7 +65,14 @@ func inAgents(places transcript.Places, names ...string) []string {
 }
 
 func findFiles(places transcript.Places) ([]transcript.Log, error) {
-	return transcript.WalkAll(inAgents(places, "sessions", "session-sqlite-import-archive"), isSessionFile)
+	return transcript.WalkLogs(inAgents(places, "sessions", "session-sqlite-import-archive"), isSessionFile, isBesideSessions)
+}
+
+// isBesideSessions recognises the index of sessions, its caches, and the copies of sessions that are kept for debugging.
+func isBesideSessions(path string) bool {
+	name := filepath.Base(path)
+	return strings.Contains(name, "sessions.json") || strings.Contains(name, ".trajectory") ||
+		strings.Contains(name, ".checkpoint.") || strings.Contains(name, ".codex-app-server.") || strings.Contains(name, ".acp-stream.")
 }
 
 func isSessionFile(path string) bool {

@@ -2,14 +2,14 @@ package opencode
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"agentwatch/internal/agent"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/source/transcript/database"
-	"agentwatch/internal/text/rawjson"
 )
 
 // Database is opencode's SQLite store, which holds all sessions.
@@ -20,18 +20,34 @@ var KiloDatabase = databaseFormat("kilo", func(db database.Snapshot) bool {
 	return holdsSessions(db) && (db.HasTable("kilo_*") || strings.HasPrefix(filepath.Base(db.Path), "kilo"))
 })
 
+// Home and KiloHome are the folders of data that hold one account.
+var Home, KiloHome = home("opencode"), home("kilo")
+
+func home(program string) *transcript.Home {
+	return &transcript.Home{Program: program, Variable: "XDG_DATA_HOME", Usual: ".local/share", Logs: []string{program}}
+}
+
 func databaseFormat(program string, fits func(database.Snapshot) bool) *transcript.Format {
 	return &transcript.Format{
 		Program: program,
 		Find: func(places transcript.Places) ([]transcript.Log, error) {
-			return transcript.SessionsIn(databasePaths(places, program), allSessions)
+			paths := databasePaths(places, program)
+			logs, err := transcript.SessionsIn(paths, allSessions)
+			others := transcript.FilesIn(dataFolder(places, program), transcript.Suffix(".sqlite", ".sqlite3", ".duckdb", ".jsonl"))
+			return newestCopies(logs), errors.Join(err, transcript.Strays(slices.DeleteFunc(others, func(path string) bool {
+				return slices.Contains(paths, path)
+			})))
 		},
 		Recognise: func(sample transcript.Sample) bool {
 			return database.Recognise(sample, fits)
 		},
 		Sessions: allSessions,
 		Subagents: func(parent transcript.Log) []transcript.Log {
-			logs, _ := listSessions(parent.Path, "WHERE s.parent_id = ?", parent.Session) // what can be read is listed
+			var logs []transcript.Log
+			_ = database.Read(context.Background(), parent.Path, func(db database.Snapshot) (err error) {
+				logs, err = listSessions(db, parent.Path, "WHERE s.parent_id = ?", parent.Session)
+				return err
+			}) // what can be read is listed
 			return logs
 		},
 		Load: loadFromDatabase,
@@ -57,66 +73,84 @@ func databasePaths(places transcript.Places, program string) []string {
 	return paths
 }
 
-func holdsSessions(db database.Snapshot) bool {
-	return db.Has("session", "directory") && db.Has("message", "data") && db.Has("part", "message_id")
+// layout is a table of sessions and the table of their messages.
+type layout struct{ sessions, messages string }
+
+var (
+	version1 = layout{"session", "message"}
+	version2 = layout{"session_v2", "session_message"}
+	// The previews of version 2 kept its messages under the old table of sessions.
+	preview = layout{"session", "session_message"}
+)
+
+// layouts lists what a database holds, oldest first. The upgrade to version 2 copies each session under its id, and
+// leaves the old tables as they are.
+func layouts(db database.Snapshot) (found []layout) {
+	hasOld := db.Has("session", "directory")
+	if hasOld && db.Has("message", "data") && db.Has("part", "message_id") {
+		found = append(found, version1)
+	}
+	switch hasMessages := db.Has("session_message", "data") && db.Has("session_message", "seq"); {
+	case hasMessages && db.Has("session_v2", "directory"):
+		found = append(found, version2)
+	case hasMessages && hasOld:
+		found = append(found, preview)
+	}
+	return found
 }
 
-func allSessions(path string) ([]transcript.Log, error) { return listSessions(path, "") }
+func holdsSessions(db database.Snapshot) bool { return len(layouts(db)) > 0 }
 
-func listSessions(path, filter string, args ...any) ([]transcript.Log, error) {
-	query := `SELECT s.id, s.parent_id IS NOT NULL, coalesce(sum(octet_length(m.data)), 0),
-			max(s.time_updated, coalesce(max(m.time_updated), 0))
-		FROM session s LEFT JOIN message m ON m.session_id = s.id ` + filter + ` GROUP BY s.id`
-	var logs []transcript.Log
-	err := database.Read(context.Background(), path, func(db database.Snapshot) error {
-		log, modified := transcript.Log{Path: path}, int64(0)
-		return db.Each(query, args, []any{&log.Session, &log.Subagent, &log.Size, &modified}, func() {
-			log.Modified = time.UnixMilli(modified)
-			logs = append(logs, log)
-		})
+func allSessions(path string) (logs []transcript.Log, err error) {
+	err = database.Read(context.Background(), path, func(db database.Snapshot) (err error) {
+		if !holdsSessions(db) {
+			return db.NoKnownTables()
+		}
+		if logs, err = listSessions(db, path, ""); err != nil {
+			return err
+		}
+		known := []string{"part", "session_part", "event"} // an event repeats a change to a message
+		for _, tables := range layouts(db) {
+			known = append(known, tables.sessions, tables.messages)
+		}
+		return db.CheckOtherTables(known...)
 	})
 	return logs, err
 }
 
-func loadFromDatabase(ctx context.Context, log transcript.Log, recorder *transcript.Recorder) error {
-	return database.Read(ctx, log.Path, func(db database.Snapshot) error {
-		var info agent.SessionInfo
-		var created int64
-		var reader *sessionReader
-		err := db.Each("SELECT id, coalesce(parent_id, ''), directory, version, title, time_created FROM session WHERE id = ?",
-			[]any{log.Session}, []any{&info.ID, &info.Parent, &info.Dir, &info.Version, &info.Title, &created},
-			func() { reader = newSessionReader(recorder, info, time.UnixMilli(created)) })
-		if err != nil || reader == nil { // a deleted session has nothing more to tell
-			return err
+func listSessions(db database.Snapshot, path, filter string, args ...any) (logs []transcript.Log, err error) {
+	places := map[string]int{}
+	for _, tables := range layouts(db) {
+		query := `SELECT s.id, s.parent_id IS NOT NULL, coalesce(sum(octet_length(m.data)), 0),
+				max(s.time_updated, coalesce(max(m.time_updated), 0))
+			FROM ` + tables.sessions + ` s LEFT JOIN ` + tables.messages + ` m ON m.session_id = s.id ` + filter + `
+			GROUP BY s.id`
+		log, modified := transcript.Log{Path: path}, int64(0)
+		err := db.Each(query, args, []any{&log.Session, &log.Subagent, &log.Size, &modified}, func() {
+			log.Modified = time.UnixMilli(modified)
+			if i, listed := places[log.Session]; listed {
+				logs[i].Size += log.Size
+				logs[i].Modified = time.UnixMilli(max(modified, logs[i].Modified.UnixMilli()))
+			} else {
+				places[log.Session], logs = len(logs), append(logs, log)
+			}
+		})
+		if err != nil {
+			return logs, err
 		}
-		return readMessages(db, log.Session, reader)
-	})
+	}
+	return logs, nil
 }
 
-func readMessages(db database.Snapshot, session string, reader *sessionReader) error {
-	// The parts that hold usage are small, and SQLite knows a part's length without reading it.
-	const query = `SELECT m.id, m.data, coalesce(p.id, ''), p.data FROM message m
-		LEFT JOIN part p ON p.message_id = m.id AND (? OR octet_length(p.data) < 4096)
-		WHERE m.session_id = ? ORDER BY m.time_created, m.id, p.id`
-	var current message
-	var messageID, partID string
-	var messageData, partData []byte
-	finish := func() {
-		if current.id != "" {
-			reader.message(current)
+// newestCopies lists a session once, although the upgrade also copies those of the preview's own database.
+func newestCopies(logs []transcript.Log) (kept []transcript.Log) {
+	places := map[string]int{}
+	for _, log := range logs {
+		if i, listed := places[log.Session]; !listed {
+			places[log.Session], kept = len(kept), append(kept, log)
+		} else if log.Modified.After(kept[i].Modified) {
+			kept[i] = log
 		}
 	}
-	err := db.Each(query, []any{reader.recorder.WantsSteps(), session}, []any{&messageID, &messageData, &partID, &partData}, func() {
-		if messageID != current.id {
-			finish()
-			current = message{id: messageID, info: messageData}
-		}
-		if partID != "" {
-			current.parts = append(current.parts, part{id: partID, Value: rawjson.Value(partData)})
-		}
-	})
-	if err == nil {
-		finish()
-	}
-	return err
+	return kept
 }

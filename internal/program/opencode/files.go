@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"agentwatch/internal/text/rawjson"
 )
 
-// Export is the document that `opencode export` prints.
+// Export is the document that `opencode export` prints, or `opencode session export` from version 2 on.
 var Export = &transcript.Format{
 	Program: "opencode",
 	Recognise: func(sample transcript.Sample) bool {
@@ -37,7 +38,8 @@ func isSession(info rawjson.Value) bool {
 
 func readerFor(recorder *transcript.Recorder, session rawjson.Value) *sessionReader {
 	field := func(key string) string { return session.Get(key).String() }
-	info := agent.SessionInfo{ID: field("id"), Parent: field("parentID"), Dir: field("directory"), Version: field("version"), Title: field("title")}
+	info := agent.SessionInfo{ID: field("id"), Parent: field("parentID"), Version: field("version"), Title: field("title")}
+	info.Dir = cmp.Or(field("directory"), session.Get("location", "directory").String())
 	return newSessionReader(recorder, info, session.Get("time", "created").UnixMilli())
 }
 
@@ -48,6 +50,10 @@ func loadExport(_ context.Context, log transcript.Log, recorder *transcript.Reco
 	}
 	reader := readerFor(recorder, document.Get("info"))
 	for item := range document.Get("messages").Items() {
+		if kind := item.Get("type"); kind.Exists() {
+			reader.record(record{Value: item, id: item.Get("id").String(), kind: kind.String(), content: item.Get("content")})
+			continue
+		}
 		exported := message{id: item.Get("info", "id").String(), info: item.Get("info")}
 		for value := range item.Get("parts").Items() {
 			exported.parts = append(exported.parts, part{id: value.Get("id").String(), Value: value})

@@ -13,7 +13,7 @@ import (
 	"agentwatch/internal/text/rawjson"
 )
 
-// message and part are the same in every store.
+// message and part are the same in every store of version 1.
 type message struct {
 	id    string
 	info  rawjson.Value
@@ -39,6 +39,43 @@ type sessionReader struct {
 	recorder *transcript.Recorder
 	created  time.Time
 	calls    transcript.CallIDs
+	// latest is the id of the latest prompt or response.
+	latest     string
+	model, dir string
+	// userShell is set after the notice that the person ran a command.
+	userShell bool
+}
+
+// userShellNotice comes before a response that no model wrote, which holds a command that the person ran with "!".
+const userShellNotice = "The following tool was executed by the user"
+
+func (r *sessionReader) isUserShell(response rawjson.Value) bool {
+	follows := r.userShell
+	r.userShell = false
+	return follows && !response.Get("finish").Exists() && !response.Get("error").Exists()
+}
+
+func createdAt(value rawjson.Value) time.Time { return value.Get("time", "created").UnixMilli() }
+
+// isLastWord reports whether the reason for which a response without calls finished also ends the turn.
+func isLastWord(finish rawjson.Value) bool {
+	return finish.String() != "" && !finish.Is("tool-calls") && !finish.Is("unknown")
+}
+
+// endTurn records one end after each prompt or response.
+func (r *sessionReader) endTurn(end agent.TurnEnd) {
+	r.recorder.Note(r.latest+" end", end)
+}
+
+// spent records usage with the cost that its holder logs, unless it is a copy. A fork copies messages under new ids,
+// and only their times, from before the session began, give them away.
+func (r *sessionReader) spent(response agent.Response, holder rawjson.Value) {
+	response.LoggedUSD = holder.Get("cost").Float()
+	if response.Time.IsZero() || !response.Time.Before(r.created) {
+		r.recorder.Response(response)
+	} else {
+		r.recorder.Inherits()
+	}
 }
 
 func newSessionReader(recorder *transcript.Recorder, info agent.SessionInfo, created time.Time) *sessionReader {
@@ -57,18 +94,20 @@ func (r *sessionReader) message(m message) {
 		}
 		return torn
 	})
-	at := m.info.Get("time", "created").UnixMilli()
+	at := createdAt(m.info)
 	switch role := m.info.Get("role"); {
 	case role.Is("user"):
+		r.userShell = slices.ContainsFunc(m.parts, func(p part) bool { return p.Get("text").Is(userShellNotice) && p.said() == "" })
 		var texts []string
 		for _, p := range m.parts {
 			texts = append(texts, p.said())
 		}
 		r.recorder.Say(m.id, agent.Prompt{Time: at, Text: strings.TrimSpace(strings.Join(texts, "\n"))})
-	case role.Is("assistant"):
+	case !role.Is("assistant"):
+		r.recorder.SkipUnknown(m.info)
+	case !r.isUserShell(m.info):
+		r.latest = m.id
 		r.assistant(m, at)
-	default:
-		r.recorder.Skip()
 	}
 }
 
@@ -79,7 +118,7 @@ func (r *sessionReader) assistant(m message, at time.Time) {
 	for _, p := range m.parts {
 		switch {
 		case p.is("step-finish"):
-			r.response(m, requests, p.Get("tokens"), at)
+			r.response(m, requests, p.Value, at)
 			requests++
 		case !r.recorder.WantsSteps():
 		case p.is("tool"):
@@ -89,24 +128,32 @@ func (r *sessionReader) assistant(m message, at time.Time) {
 		}
 	}
 	if requests == 0 {
-		r.response(m, 0, m.info.Get("tokens"), at)
+		r.response(m, 0, m.info, at)
 	}
 	ended := cmp.Or(completed, at)
-	switch failure, finish := m.info.Get("error"), m.info.Get("finish").String(); {
+	switch failure, finish := m.info.Get("error"), m.info.Get("finish"); {
 	case failure.Get("name").Is("MessageAbortedError"):
-		r.recorder.Note(m.id, agent.TurnEnd{Time: ended, Interrupted: true})
+		r.endTurn(agent.TurnEnd{Time: ended, Interrupted: true})
 	case failure.Exists():
 		text := cmp.Or(failure.Get("data", "message").String(), failure.Get("name").String())
 		r.recorder.Note(m.id, agent.APIError{Time: ended, Status: int(failure.Get("data", "statusCode").Int()), Message: text})
 	case completed.IsZero():
 	case isSummary:
 		r.recorder.Note(m.id, agent.Compaction{Time: ended})
-	case finish != "" && finish != "tool-calls" && finish != "unknown" && !slices.ContainsFunc(m.parts, isTool):
-		r.recorder.Note(m.id, agent.TurnEnd{Time: ended})
+	case slices.ContainsFunc(m.parts, stopsTurn):
+		r.endTurn(agent.TurnEnd{Time: ended, Interrupted: true})
+	case isLastWord(finish) && !slices.ContainsFunc(m.parts, isTool):
+		r.endTurn(agent.TurnEnd{Time: ended})
 	}
 }
 
 func isTool(p part) bool { return p.is("tool") }
+
+// stopsTurn reports whether the person refused a call without saying what to do instead.
+func stopsTurn(p part) bool {
+	message := strings.TrimPrefix(p.Get("state", "error").String(), "Error: ")
+	return transcript.OpensWith(message, "The user rejected", "The user dismissed") && !strings.Contains(message, "feedback")
+}
 
 func responseID(m message, request int) string {
 	if request == 0 {
@@ -115,22 +162,24 @@ func responseID(m message, request int) string {
 	return m.id + "#" + strconv.Itoa(request)
 }
 
-func (r *sessionReader) response(m message, request int, tokens rawjson.Value, at time.Time) {
-	// A fork copies messages under new ids. Only their times, from before the session began, give them away.
-	if !at.IsZero() && at.Before(r.created) {
-		return
-	}
-	model := m.info.Get("modelID").String()
-	r.recorder.Response(agent.Response{ID: responseID(m, request), Time: at, Model: model, Usage: readUsage(tokens, model)})
+func (r *sessionReader) response(m message, request int, holder rawjson.Value, at time.Time) {
+	r.model = m.info.Get("modelID").String()
+	usage := readUsage(holder.Get("tokens"), r.model)
+	r.spent(agent.Response{ID: responseID(m, request), Time: at, Model: r.model, Usage: usage}, holder)
 }
 
-func readUsage(tokens rawjson.Value, model string) agent.Usage {
-	usage := agent.Usage{
+// plainUsage leaves out the count of reasoning.
+func plainUsage(tokens rawjson.Value) agent.Usage {
+	return agent.Usage{
 		Input:      tokens.Get("input").Int(),
 		Output:     tokens.Get("output").Int(),
 		CacheRead:  tokens.Get("cache", "read").Int(),
 		CacheWrite: tokens.Get("cache", "write").Int(),
 	}
+}
+
+func readUsage(tokens rawjson.Value, model string) agent.Usage {
+	usage := plainUsage(tokens)
 	// Newer versions keep reasoning apart, which the total shows. Older ones log no total, and pass on the
 	// provider's count: only Google's leaves reasoning out.
 	reasoning, total := tokens.Get("reasoning").Int(), tokens.Get("total").Int()

@@ -10,25 +10,27 @@ import (
 
 var tools = transcript.Tools{
 	"bash":               {Kind: agent.StepCommand, Command: "command", Dir: "workdir"},
+	"shell":              {Kind: agent.StepCommand, Command: "command", Dir: "workdir"},
 	"background_process": {Polls: true, Command: "command", Dir: "workdir"},
 	"board_read":         {Polls: true},
-	"read":               {Kind: agent.StepRead, Paths: "filePath", Range: "offset limit"},
+	"read":               {Kind: agent.StepRead, Paths: "filePath path", Range: "offset limit"},
 	"glob":               {Kind: agent.StepSearch, Query: "pattern", Paths: "path"},
 	"grep":               {Kind: agent.StepSearch, Query: "pattern", Paths: "path"},
 	"list":               {Kind: agent.StepSearch, Paths: "path"},
-	"lsp":                {Kind: agent.StepSearch, Query: "operation", Paths: "filePath"},
+	"lsp":                {Kind: agent.StepSearch, Query: "operation", Paths: "filePath path"},
 	"codebase_search":    {Kind: agent.StepSearch, Query: "query"},
 	"semantic_search":    {Kind: agent.StepSearch, Query: "query", Paths: "path"},
-	"write":              {Kind: agent.StepEdit, Paths: "filePath", Written: "content"},
-	"edit":               {Kind: agent.StepEdit, Paths: "filePath", Written: "newString", Replaced: "oldString"},
-	"multiedit":          {Kind: agent.StepEdit, Paths: "filePath", Written: "newString", Replaced: "oldString"},
+	"write":              {Kind: agent.StepEdit, Paths: "filePath path", Written: "content"},
+	"edit":               {Kind: agent.StepEdit, Paths: "filePath path", Written: "newString", Replaced: "oldString"},
+	"multiedit":          {Kind: agent.StepEdit, Paths: "filePath path", Written: "newString", Replaced: "oldString"},
 	"apply_patch":        {Patch: "patchText"},
 	"patch":              {Patch: "patchText"},
 	"webfetch":           {Kind: agent.StepFetch, URL: "url"},
 	"websearch":          {Kind: agent.StepFetch, Query: "query"},
 	"codesearch":         {Kind: agent.StepFetch, Query: "query"},
 	"task":               {Kind: agent.StepSubagent, Query: "description subagent_type"},
-	"skill":              {Kind: agent.StepSkill, Skill: "name"},
+	"subagent":           {Kind: agent.StepSubagent, Query: "description agent"},
+	"skill":              {Kind: agent.StepSkill, Skill: "name id"},
 }
 
 func toolResult(state rawjson.Value) agent.Result {
@@ -51,9 +53,34 @@ func toolResult(state rawjson.Value) agent.Result {
 	return result
 }
 
+// callResult is toolResult for version 2.
+func callResult(state rawjson.Value) agent.Result {
+	result := agent.Result{Outcome: agent.OutcomePending}
+	switch status, metadata, failure := state.Get("status"), state.Get("metadata"), state.Get("error"); {
+	case status.Is("completed"):
+		result.Output, result.ExitCode = transcript.Text(state.Get("content")), metadata.Get("exit").OptionalInt()
+		if before, last := transcript.CutLastLine(result.Output); strings.HasPrefix(last, "Exited with code ") {
+			result.Output = before
+		}
+		result.Outcome = transcript.CommandOutcome(result.ExitCode)
+		if metadata.Get("timeout").Bool() || metadata.Get("error").Bool() {
+			result.Outcome = agent.OutcomeFailed
+		}
+	case status.Is("error"):
+		result.Output = failure.Get("message").String()
+		result.Outcome = errorOutcome(result.Output)
+		if kind := failure.Get("type"); kind.Is("permission.rejected") {
+			result.Outcome = agent.OutcomeRefused
+		} else if kind.Is("aborted") && result.Outcome == agent.OutcomeFailed {
+			result.Outcome = agent.OutcomeCancelled
+		}
+	}
+	return result
+}
+
 func errorOutcome(message string) agent.Outcome {
 	switch {
-	case transcript.OpensWith(message, "The user rejected", "The user has specified a rule", "The user dismissed"):
+	case transcript.OpensWith(message, "The user rejected", "The user declined", "The user has specified a rule", "The user dismissed"):
 		return agent.OutcomeRefused
 	case transcript.OpensWith(message, "Tool execution aborted", "Cancelled", "AbortError"):
 		return agent.OutcomeCancelled

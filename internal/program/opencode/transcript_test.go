@@ -38,6 +38,7 @@ func TestRecordedExport(t *testing.T) {
 		subagent ok query="Check the tests" output="<task id=\"ses_d543ac329ffes9Xj5aZqgMi1gD"
 		command refused command="rm -rf dist" output="The user rejected permission to use this"
 		prompt "\"Look around [tour]\""
+		interrupted
 		8 responses: 13800 in, 680 out, 26600 cache read, 0 cache write; 0 skipped`)
 }
 

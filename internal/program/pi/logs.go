@@ -16,11 +16,17 @@ var Transcript = &transcript.Format{
 	},
 }
 
+// Home is the folder of one account.
+var Home = &transcript.Home{
+	Program: "pi", Variable: "PI_CODING_AGENT_DIR", Usual: ".pi/agent",
+	Logs: []string{"sessions"},
+}
+
 func findLogs(places transcript.Places) ([]transcript.Log, error) {
-	return transcript.WalkAll([]string{
+	return transcript.WalkLogs([]string{
 		filepath.Join(places.Expand(places.Dir("PI_CODING_AGENT_DIR", ".pi", "agent")), "sessions"),
 		places.Expand(places.Getenv("PI_CODING_AGENT_SESSION_DIR")),
-	}, transcript.Suffix(".jsonl"))
+	}, transcript.Suffix(".jsonl"), nil)
 }
 
 // Recognise reports whether a file is a session of pi or of a program built on it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentwatch/internal/agent"
 	"agentwatch/internal/source/transcript"
 )
 
@@ -15,6 +16,15 @@ var Transcript = &transcript.Format{
 	Recognise: recogniseLog,
 	Subagents: subagentLogs,
 	NewParser: newLogParser,
+	// A subagent's usage is in its parent's log.
+	OmitsUsage: func(session agent.SessionInfo) bool { return session.Agent != "" },
+}
+
+// Home is the folder of one account.
+var Home = &transcript.Home{
+	Program: "qwen", Variable: "QWEN_HOME", Usual: ".qwen",
+	Logs:   []string{"projects"},
+	Common: []string{"settings.json"},
 }
 
 var isLog = transcript.Suffix(".jsonl")
@@ -28,9 +38,9 @@ func findLogs(places transcript.Places) ([]transcript.Log, error) {
 		}
 	}
 	// Files such as <id>.ledger.jsonl lie beside the sessions.
-	logs, err := transcript.WalkAll(folders, func(path string) bool {
+	logs, err := transcript.WalkLogs(folders, func(path string) bool {
 		return isLog(path) && strings.Count(filepath.Base(path), ".") == 1
-	})
+	}, transcript.Suffix(".ledger.jsonl", ".meta.json", ".runtime.json"))
 	return transcript.MarkSubagents(logs, isSubagentLog), err
 }
 

@@ -25,13 +25,21 @@ func (formats Formats) Find(places Places) ([]Log, []error) {
 			continue
 		}
 		logs, err := format.Find(places)
-		if err != nil {
-			problems = append(problems, fmt.Errorf("looking for %s logs: %w", format.Program, err))
+		for _, err := range split(err) {
+			problems = append(problems, fmt.Errorf("looking for %s logs: %w", format.Program, format.blame(err)))
 		}
 		all = append(all, format.own(logs)...)
 	}
 	sortNewestFirst(all)
-	return all, problems
+	return all, Grouped(problems)
+}
+
+// blame names the program in an error that says that one of its logs is not understood.
+func (f *Format) blame(err error) error {
+	if unread, ok := errors.AsType[*FormatError](err); ok {
+		unread.Program = f.Program
+	}
+	return err
 }
 
 // Identify recognises a file by its content and lists its sessions, newest first. There is at least one.
@@ -71,6 +79,25 @@ func (formats Formats) Identify(path string) ([]Log, error) {
 	return nil, fmt.Errorf("%s is %w of a known agent (%s)", path, ErrNotTranscript, formats.programs())
 }
 
+// ProgramOf names the program whose log a file starts like, or gives "". It reads less than Identify.
+func (formats Formats) ProgramOf(path string) string {
+	if _, err := FileLog(path); err != nil { // opening a pipe would block
+		return ""
+	}
+	sample, _ := readSample(path, sampleWindows[0]) // no format recognises an empty sample
+	for _, format := range formats {
+		if format.Recognise(sample) {
+			return format.Program
+		}
+	}
+	return ""
+}
+
+// Of picks the formats of one program.
+func (formats Formats) Of(program string) Formats {
+	return slices.DeleteFunc(slices.Clone(formats), func(f *Format) bool { return f.Program != program })
+}
+
 func (formats Formats) programs() string {
 	var names []string
 	for _, format := range formats {
@@ -86,7 +113,9 @@ func (f *Format) sessions(file Log) ([]Log, error) {
 		return f.own([]Log{file}), nil
 	}
 	logs, err := f.Sessions(file.Path)
-	if err != nil {
+	if unread, ok := errors.AsType[*FormatError](f.blame(err)); ok && len(logs) == 0 {
+		return nil, unread
+	} else if err != nil && !ok {
 		return nil, fmt.Errorf("reading %s: %w", file.Path, err)
 	}
 	if len(logs) == 0 {

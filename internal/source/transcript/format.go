@@ -8,6 +8,8 @@ package transcript
 import (
 	"context"
 	"time"
+
+	"agentwatch/internal/agent"
 )
 
 // ReadersVersion must rise with each release that reads other usage from the same logs. Stored usage is then read again.
@@ -27,6 +29,10 @@ type Format struct {
 	Sessions func(path string) ([]Log, error)
 	// Subagents lists the logs of a session's subagents. It is nil if they have no logs of their own.
 	Subagents func(Log) []Log
+	// MayBeOther reports whether a file that Find lists may be no log at all, so that its content need not be known.
+	// OmitsUsage reports whether a session rightly has no usage. Both may be nil.
+	MayBeOther func(path string) bool
+	OmitsUsage func(agent.SessionInfo) bool
 
 	// NewParser is for a file of JSON lines that only grows, which is streamed and resumed from an offset.
 	// A change log is one too: the Recorder drops what a rewritten message repeats.

@@ -74,7 +74,10 @@ func SessionsIn(paths []string, sessions func(path string) ([]Log, error)) ([]Lo
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		if _, err := FileLog(path); err == nil {
 			logs, err := sessions(path)
-			if all = append(all, logs...); err != nil {
+			all = append(all, logs...)
+			if _, ok := errors.AsType[*FormatError](err); ok {
+				problems = append(problems, err)
+			} else if err != nil {
 				problems = append(problems, fmt.Errorf("reading %s: %w", path, err))
 			}
 		}

@@ -23,6 +23,7 @@ type Reader struct {
 	fingerprint uint64
 	loaded      string // the stamp of the files when they were last read whole
 	tornEnd     bool
+	partial     bool // the start of the log was not read
 }
 
 // Cursor is where a Reader stands, for going on in another process. It marshals to JSON and holds no prompt or
@@ -51,7 +52,7 @@ func Resume(log Log, detail Detail, cursor Cursor) *Reader {
 	if parser, ok := r.parser.(Resumable); ok && json.Unmarshal(cursor.State, parser.State()) != nil {
 		return NewReader(log, detail)
 	}
-	r.offset, r.fingerprint = cursor.Offset, cursor.Fingerprint
+	r.offset, r.fingerprint, r.partial = cursor.Offset, cursor.Fingerprint, true
 	r.recorder.steps, r.recorder.session = cursor.Steps, cursor.Session
 	return r
 }
@@ -91,7 +92,10 @@ func (r *Reader) TooLong() int { return r.recorder.tooLong }
 // Read passes emit the entries that are new since the last call, and returns at the end of the log.
 // A half-written last line is left for the next call.
 func (r *Reader) Read(ctx context.Context, emit func(agent.Entry)) error {
-	r.recorder.emit = emit
+	r.recorder.emit = func(entry agent.Entry) {
+		r.recorder.tally.add(entry)
+		emit(entry)
+	}
 	if r.parser == nil {
 		return r.load(ctx)
 	}
@@ -141,8 +145,12 @@ func (r *Reader) readEncoded(ctx context.Context, f *file) error {
 
 func (r *Reader) parseLines(ctx context.Context, source io.Reader, ahead io.ReaderAt) (int64, error) {
 	parse := func(line []byte) {
-		if line = trimLine(line); len(line) > 0 && !r.parser.Line(line) {
-			r.recorder.Skip()
+		switch line = trimLine(line); {
+		case len(line) == 0:
+		case r.parser.Line(line):
+			r.recorder.tally.known++
+		default:
+			r.recorder.SkipUnknown(line)
 			if next := runOn(line); next != nil {
 				r.parser.Line(next)
 			}
@@ -156,6 +164,9 @@ func (r *Reader) parseLines(ctx context.Context, source io.Reader, ahead io.Read
 			parse(line)
 		}
 		r.tornEnd = !whole && len(line) > 0
+		if r.tornEnd && line[0] != '{' {
+			r.recorder.tally.garbled = max(r.recorder.tally.garbled, 1)
+		}
 		return whole
 	}
 	if err := scanner.scan(ctx, source); err != nil {
@@ -171,8 +182,9 @@ func (r *Reader) load(ctx context.Context) error {
 		return nil
 	}
 	r.recorder.skipped, r.recorder.tooLong = 0, 0
+	r.recorder.tally.unknown, r.recorder.tally.garbled, r.recorder.tally.unreadUsage = 0, 0, 0
 	if err := r.log.Format.Load(ctx, r.log, r.recorder); err != nil {
-		return fmt.Errorf("reading %s: %w", r.log.Key(), err)
+		return fmt.Errorf("reading %s: %w", r.log.Key(), r.log.Format.blame(err))
 	}
 	r.loaded = current
 	return nil

@@ -39,6 +39,7 @@ type Recorder struct {
 	responses map[uint64]agent.Usage
 
 	skipped, tooLong int
+	tally            tally
 }
 
 // earlyResult is a result that was logged before its call, as Claude Code does with quick tools.

@@ -38,7 +38,7 @@ func (r *Reader) skipTo(offset int64) error {
 		if first = trimLine(first[:len(first)-1]); len(first) > 0 {
 			r.parser.Line(first)
 		}
-		r.offset, r.fingerprint = offset, f.fingerprint(offset)
+		r.offset, r.fingerprint, r.partial = offset, f.fingerprint(offset), true
 	}
 	return nil
 }

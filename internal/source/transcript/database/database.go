@@ -104,15 +104,16 @@ func (s Snapshot) Each(query string, args, columns []any, visit func()) error {
 
 // Has reports whether a table has a column.
 func (s Snapshot) Has(table, column string) bool {
-	return s.finds("SELECT 1 FROM pragma_table_info(?) WHERE name = ?", table, column)
+	return s.Finds("SELECT 1 FROM pragma_table_info(?) WHERE name = ?", table, column)
 }
 
 // HasTable reports whether the name of a table fits a glob.
 func (s Snapshot) HasTable(glob string) bool {
-	return s.finds("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name GLOB ?", glob)
+	return s.Finds("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name GLOB ?", glob)
 }
 
-func (s Snapshot) finds(query string, args ...any) bool {
+// Finds reports whether a query for one number gives a row.
+func (s Snapshot) Finds(query string, args ...any) bool {
 	return s.tx.QueryRow(query, args...).Scan(new(int)) == nil
 }
 

@@ -1,0 +1,147 @@
+// Package account finds the folders of all of a person's accounts with each program, and the logs in them. A second
+// account's folder is named by a variable that only its own agents have, so it is found by what it holds, from the
+// environments of running agents, and from earlier searches.
+package account
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agentwatch/internal/program"
+	"agentwatch/internal/source/transcript"
+)
+
+// Account is a place, other than where our own environment leads, in which a program keeps logs.
+type Account struct {
+	Program string `json:"program"`
+	// Variables are what leads the program there.
+	Variables map[string]string `json:"variables"`
+
+	origin origin
+}
+
+// origin is how an account was found, from the weakest evidence to the strongest.
+type origin int
+
+const (
+	scanned origin = iota
+	remembered
+	running
+)
+
+// Places leads to the account, and to the usual folders for all that it does not move.
+func (a Account) Places(own transcript.Places) transcript.Places {
+	return transcript.Places{
+		Home: cmp.Or(a.Variables["HOME"], own.Home), Projects: own.Projects,
+		Getenv: func(name string) string { return a.Variables[name] },
+	}
+}
+
+// Agent is a running agent.
+type Agent struct {
+	Program string
+	// Dir is its working folder, and Getenv reads its environment.
+	Dir    string
+	Getenv func(string) string
+}
+
+// Finder finds the accounts of one user.
+type Finder struct {
+	// Places is our own environment.
+	Places transcript.Places
+	// StateDir is where accounts are remembered.
+	StateDir string
+	Running  []Agent
+	// ReadOnly keeps it from remembering what it finds.
+	ReadOnly bool
+}
+
+// accounts lists the other accounts, each once.
+func (f Finder) accounts() []Account {
+	named := f.named()
+	f.remember(named)
+	all := slices.Concat(named, f.recall(), scan(f.Places))
+	// If our own environment moves a folder, the usual one is another account's.
+	for _, home := range program.Homes {
+		if len(variablesOf(home.Program, f.Places.Getenv)) > 0 {
+			all = append(all, Account{Program: home.Program, origin: remembered})
+		}
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(a Account) bool {
+		key := a.key()
+		known := seen[key] || maps.Equal(a.Variables, variablesOf(a.Program, f.Places.Getenv))
+		seen[key] = true
+		return known
+	})
+}
+
+func (a Account) key() string {
+	key := a.Program
+	for _, name := range slices.Sorted(maps.Keys(a.Variables)) {
+		key += "\x00" + name + "=" + a.Variables[name]
+	}
+	return key
+}
+
+// named lists the accounts that the environments of the running agents name, and our own.
+func (f Finder) named() (accounts []Account) {
+	for _, agent := range f.Running {
+		// An agent with another home is another user's, or a test's.
+		home := filepath.Clean(cmp.Or(agent.Getenv("HOME"), f.Places.Home))
+		if !isWithin(home, f.Places.Home) {
+			continue
+		}
+		variables := variablesOf(agent.Program, agent.Getenv)
+		if moved := program.HomeOf(agent.Program); moved != nil && variables[moved.Variable] != "" {
+			dir := moved.Dir(transcript.Places{Home: home, Getenv: agent.Getenv})
+			if !filepath.IsAbs(dir) {
+				dir = filepath.Join(agent.Dir, dir)
+			}
+			variables[moved.Variable] = dir
+		}
+		if home != filepath.Clean(f.Places.Home) && len(program.Transcripts.Of(agent.Program)) > 0 {
+			variables["HOME"] = home
+		}
+		accounts = append(accounts, Account{Program: agent.Program, Variables: variables, origin: running})
+	}
+	for _, home := range program.Homes {
+		accounts = append(accounts, Account{Program: home.Program, Variables: variablesOf(home.Program, f.Places.Getenv)})
+	}
+	return slices.DeleteFunc(accounts, func(a Account) bool { return len(a.Variables) == 0 })
+}
+
+// variablesOf picks from an environment the variables that move a program's logs.
+func variablesOf(name string, getenv func(string) string) map[string]string {
+	variables := map[string]string{}
+	for _, variable := range program.VariablesOf(name) {
+		if value := getenv(variable); value != "" {
+			variables[variable] = value
+		}
+	}
+	return variables
+}
+
+func isWithin(path, folder string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(filepath.Clean(folder), "/")+"/")
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// resolved is the path without links, as far as it exists.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
+}

@@ -1,0 +1,163 @@
+package transcript
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"agentwatch/internal/agent"
+	"agentwatch/internal/text/rawjson"
+)
+
+// tally counts what a log has given, from which a Reader tells whether it understands the format.
+type tally struct {
+	// known and unknown count whole records, and garbled the lines that are no JSON at all.
+	known, unknown, garbled int
+	// unreadUsage counts the unknown records with token counts since the last response.
+	unreadUsage int
+
+	prompts, answers, responses, finished, stopped int
+	// inherits is set if the log holds a copy of another's history, which is left out.
+	inherits bool
+	// newer is the cause if the log names a version of its format that is not known.
+	newer string
+}
+
+func (t *tally) add(entry agent.Entry) {
+	switch entry := entry.(type) {
+	case agent.Prompt:
+		t.prompts++
+	case agent.Reply, agent.StepStarted:
+		t.answers++
+	case agent.Response:
+		t.responses, t.unreadUsage = t.responses+1, 0
+	case agent.APIError, agent.Compaction:
+		t.stopped++
+	case agent.TurnEnd:
+		if entry.Interrupted {
+			t.stopped++
+		} else {
+			t.finished++
+		}
+	}
+}
+
+func (t *tally) isEmpty() bool { return t.prompts+t.answers+t.responses+t.stopped == 0 }
+
+// SkipUnknown counts a record that is torn or of an unknown type, for a format's Load.
+func (r *Recorder) SkipUnknown(record []byte) {
+	r.Skip()
+	switch value := rawjson.Value(record); {
+	case value.Complete() || value.IsArray():
+		r.tally.unknown++
+		if CountsTokens(record) {
+			r.tally.unreadUsage++
+		}
+	case !value.IsObject():
+		r.tally.garbled++
+	}
+}
+
+// Inherits says that the log copies another's history, so that it may rightly give no usage or no steps of its own.
+func (r *Recorder) Inherits() { r.tally.inherits = true }
+
+// FormatVersion takes the version of its format that a log names, and the newest that is known.
+func (r *Recorder) FormatVersion(logged rawjson.Value, newestKnown int64) {
+	if logged.Int() > newestKnown {
+		r.tally.newer = fmt.Sprintf("the format is version %d, and agentwatch knows those up to %d", logged.Int(), newestKnown)
+	}
+}
+
+// The causes that a Reader gives.
+const (
+	causeGarbled   = "the content is not JSON, so it may be packed or encrypted in an unknown way"
+	causeUnknown   = "the records are of an unknown kind"
+	causeUnread    = "records of an unknown kind hold token counts, which are left out"
+	causeNoUsage   = "a model replied, but no token counts were found, so the cost is unknown"
+	causeNoAnswers = "no reply or tool call was found, although a model answered"
+)
+
+// Unread says why what has been read is not understood, or gives nil. A reader of usage alone, and one that began in
+// the middle, sees only some causes; Examine sees all.
+func (r *Reader) Unread() *FormatError {
+	if cause := r.unreadCause(); cause != "" {
+		return NotUnderstood(r.log, cause)
+	}
+	return nil
+}
+
+// minSigns is how often something odd must be seen to be more than an accident.
+const minSigns = 2
+
+func (r *Reader) unreadCause() string {
+	t, format := &r.recorder.tally, r.log.Format
+	switch {
+	case t.newer != "":
+		return t.newer
+	case t.unreadUsage >= minSigns:
+		return causeUnread
+	case !r.recorder.WantsSteps() || r.partial || t.inherits:
+		return ""
+	case t.isEmpty():
+		return r.emptyCause()
+	case t.responses == 0 && t.unreadUsage > 0:
+		return causeUnread
+	case t.answers > 0:
+		// A response that was cut short has no usage, and a response's usage may be logged after its calls.
+		complete := t.finished > 0 || t.prompts > t.stopped+1
+		if t.responses == 0 && complete && (format.OmitsUsage == nil || !format.OmitsUsage(r.Session())) {
+			return causeNoUsage
+		}
+	case t.stopped > 0:
+	case t.responses > minSigns, t.prompts > 0 && t.finished > 0 && t.responses > 0, t.responses == 0 && r.sampleHas(outputCount):
+		return causeNoAnswers
+	case t.responses == 0 && t.unknown > 0 && r.sampleHas(answerMark):
+		return causeUnknown
+	}
+	return ""
+}
+
+var answerMark = regexp.MustCompile(`"(role|type|kind)"\s*:\s*"(assistant|model|gemini)["._]`)
+
+// emptyCause tells a log that gave nothing because it is not understood from that of a session in which nothing was said.
+func (r *Reader) emptyCause() string {
+	t, format := &r.recorder.tally, r.log.Format
+	switch {
+	case r.sampleHas(outputCount):
+		return causeUnknown
+	case format.MayBeOther != nil && format.MayBeOther(r.log.Path):
+		return ""
+	case t.garbled > t.known+t.unknown:
+		return causeGarbled
+	case t.unknown > t.known, t.unknown > 0 && r.sampleHas(answerMark):
+		return causeUnknown
+	case r.parser == nil && r.log.Session == "":
+		if sample, err := readSample(r.log.Path, sampleWindows[0]); err == nil && len(sample.Document()) > len("{}") {
+			if !format.Recognise(sample) || answerMark.Match(sample.Head) {
+				return causeUnknown
+			}
+		}
+	}
+	return ""
+}
+
+// sampleHas searches the start of a log that has a file to itself, as far as it has been read.
+func (r *Reader) sampleHas(mark *regexp.Regexp) bool {
+	if r.log.Session != "" {
+		return false
+	}
+	sample, _ := readSample(r.log.Path, sampleWindows[0]) // one that cannot be read shows nothing
+	if r.parser != nil && r.loaded == "" {
+		sample.Head = sample.Head[:min(int64(len(sample.Head)), r.offset)]
+	}
+	return mark.Match(sample.Head)
+}
+
+// Examine reads a whole log, and says why it is not understood, or gives nil.
+func Examine(ctx context.Context, log Log) (*FormatError, error) {
+	reader := NewReader(log, Steps)
+	if err := reader.Read(ctx, func(agent.Entry) {}); err != nil {
+		return nil, err
+	}
+	return reader.Unread(), nil
+}
