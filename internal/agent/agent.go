@@ -21,6 +21,9 @@ type Agent struct {
 	Pane    *string `json:"pane"`
 	Address string  `json:"address"`
 	Socket  string  `json:"socket"`
+	// Via names the command through which the pane shows it, such as "ssh", if it is known only by its screen. PID and
+	// Started are then that command's, and it takes no keys.
+	Via string `json:"via,omitempty"`
 
 	Dir     string `json:"cwd"`
 	Project string `json:"project"`

@@ -48,7 +48,8 @@ func WithoutConversation(e *agent.Event) agent.Event {
 	kept := agent.Event{Seq: e.Seq, Time: e.Time, Type: e.Type, From: e.From, To: e.To, HeldSeconds: e.HeldSeconds}
 	kept.Agent = agent.Agent{
 		ID: a.ID, Host: a.Host, Name: a.Name, Program: a.Program, Version: a.Version, PID: a.PID,
-		Pane: a.Pane, Address: a.Address, Socket: a.Socket, Dir: a.Dir, Project: a.Project, Branch: a.Branch,
+		Pane: a.Pane, Address: a.Address, Socket: a.Socket, Via: a.Via,
+		Dir: a.Dir, Project: a.Project, Branch: a.Branch,
 		SessionID: a.SessionID, Transcript: a.Transcript,
 		State: a.State, Detail: a.State.Detail(), Since: a.Since, SinceExact: a.SinceExact, Confidence: a.Confidence,
 		Screen: a.Screen, Watched: a.Watched, Unseen: a.Unseen, Health: a.Health,

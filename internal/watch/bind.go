@@ -59,6 +59,8 @@ func bindTranscripts(ctx context.Context, look *Look, subjects, settled []*subje
 	for _, s := range subjects {
 		switch {
 		case s.running == nil:
+		case !s.running.hasOwnFiles():
+			s.binding.Why = "its files are not this user's on this machine"
 		case len(formatsOf(s)) == 0:
 			s.binding.Why = "agentwatch does not read this program's transcripts"
 		case b.bindByProof(s):

@@ -48,6 +48,9 @@ func (s *subject) conclude(evidence []agent.Evidence, host string, now time.Time
 	s.addReading(&a)
 	s.addTranscript(&a, &clocks)
 	s.addName(&a)
+	if s.running != nil && s.running.relay != nil {
+		s.running.relay.describe(&a)
+	}
 	since, exact := verdict.Since(clocks)
 	a.Since, a.SinceExact = since.Truncate(time.Second), exact
 	return &Sighting{

@@ -19,7 +19,9 @@ const (
 // agentsIn lists the agents that are this watcher's business.
 func (w *Watcher) agentsIn(table *proc.Table) []*running {
 	own := w.Getenv(DemoVariable)
-	return slices.DeleteFunc(findAgents(table, w.Detectors), func(r *running) bool { return demoOf(r.launcher()) != own })
+	return slices.DeleteFunc(w.withHosted(table, findAgents(table, w.Detectors)), func(r *running) bool {
+		return demoOf(r.launcher()) != own || r.onlyRelays(table)
+	})
 }
 
 func demoOf(p *proc.Process) string {

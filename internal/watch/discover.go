@@ -6,6 +6,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/source/proc"
+	"agentwatch/internal/source/session"
 	"agentwatch/internal/source/tmux"
 )
 
@@ -25,6 +26,7 @@ const (
 func (l *loop) scanSoon() {
 	if soon := l.scanned.Add(2 * leastGap); soon.Before(l.scanDue) {
 		l.scanDue = soon
+		l.scanTimer.Reset(time.Until(soon))
 	}
 }
 
@@ -42,6 +44,7 @@ func (l *loop) takeAnswer(answer serverLook) {
 	panes := make(map[int]*tmux.Pane, len(answer.panes))
 	for i := range answer.panes {
 		panes[answer.panes[i].PID] = &answer.panes[i]
+		l.readRelayed(&answer.panes[i])
 	}
 	now := l.watcher.Now()
 	for _, t := range l.agents {
@@ -86,7 +89,9 @@ func (l *loop) scan() {
 		before[t.running.key()] = t
 	}
 	var agents []*tracked
-	for _, found := range l.watcher.place(&Look{}, processes, l.watcher.agentsIn(processes), l.serverLooks()) {
+	servers := l.serverLooks()
+	placed := l.watcher.place(&Look{}, processes, l.watcher.agentsIn(processes), servers)
+	for _, found := range l.followRelays(placed, servers) {
 		t := before[found.running.key()]
 		if t != nil && t.report.Helper {
 			continue // it leaves
@@ -142,6 +147,11 @@ func (l *loop) arrive(found *subject) *tracked {
 func (l *loop) relocate(t *tracked, found *subject) {
 	was := t.running
 	t.running = found.running
+	if (was.relay == nil) != (t.running.relay == nil) { // a script has turned out to be the agent itself, or is no longer
+		t.open, t.report, t.unbound, t.dirty = proc.Open{}, session.Report{}, true, true
+		readOpenFiles(l.ctx, []*subject{t.subject})
+		l.watcher.observe(t.subject)
+	}
 	t.dirty = t.dirty || was.hasScreen() != t.running.hasScreen() || was.process().PID != t.running.process().PID
 	moved := (found.pane == nil) != (t.pane == nil) || found.pane != nil && found.pane.PID != t.pane.PID
 	if moved && !l.awaitsPane(found) {

@@ -36,8 +36,13 @@ type loop struct {
 
 	processes *proc.Table
 	agents    []*tracked
+	// relayed has the panes with a relay by their first pids, and redirect is set when the pollers must be told of them.
+	relayed  map[int]*relayedPane
+	redirect bool
 	// scanDue is when the processes are read again, and bindDue the earliest next search through the logs.
 	scanDue, scanned, bindDue, swept time.Time
+	// scanTimer wakes the loop for a reading that has been brought forward.
+	scanTimer *time.Timer
 
 	mutes            agent.Mutes
 	tmuxInstalled    bool
@@ -53,6 +58,7 @@ func newLoop(ctx context.Context, m *Monitor) *loop {
 	l := &loop{
 		monitor: m, watcher: m.Watcher, host: hostname(),
 		pollers: map[string]*poller{}, answers: make(chan serverLook), folders: map[string]bool{},
+		relayed: map[int]*relayedPane{}, scanTimer: time.NewTimer(leastScanGap),
 	}
 	l.ctx, l.cancel = context.WithCancel(ctx)
 	l.debug.log = cmp.Or(m.Log, slog.New(slog.DiscardHandler))
@@ -73,6 +79,8 @@ func (l *loop) close() {
 
 // start takes the same look as a one-off status, whose second look has already settled each state.
 func (l *loop) start() error {
+	starts := &proc.Starts{}
+	starts.Next(l.ctx) // from now on
 	look := l.watcher.newLook()
 	subjects, err := l.watcher.observeAll(l.ctx, look)
 	if err != nil {
@@ -82,6 +90,9 @@ func (l *loop) start() error {
 	for _, s := range subjects {
 		t := &tracked{subject: s}
 		l.agents = append(l.agents, t)
+		if r := s.running.relay; r != nil {
+			l.relayed[s.pane.PID] = &relayedPane{relay: r, shown: s.running.detector}
+		}
 		l.begin(t)
 	}
 	if l.processes, err = proc.Read(l.ctx); err != nil {
@@ -89,6 +100,7 @@ func (l *loop) start() error {
 	}
 	l.scanned, l.scanDue = time.Now(), time.Now().Add(leastScanGap)
 	l.followServers()
+	l.polling.Go(func() { l.followStarts(starts) })
 	return nil
 }
 
@@ -111,6 +123,7 @@ func (l *loop) run() {
 			l.takeFileEvent(event)
 		case <-fileErrors: // events were lost
 			l.swept = time.Time{}
+		case <-l.scanTimer.C:
 		case <-ticks.C:
 			l.tick()
 		}
@@ -144,6 +157,7 @@ func (l *loop) tick() {
 	if sweep {
 		l.swept, l.changed = now.Round(0), true
 	}
+	l.dropRelayed()
 	for _, t := range l.agents {
 		resting := t.tracker.State() == agent.Idle && !t.tracker.Unsettled(now) && t.reading != nil
 		unmuted := t.sighting != nil && t.sighting.Agent.Muted != nil && l.mutes.Of(&t.sighting.Agent, now) == nil
@@ -200,7 +214,8 @@ func (l *loop) judgeDirty() {
 			l.judge(t)
 		}
 	}
-	if judged || l.changed {
+	if judged || l.changed || l.redirect {
+		l.redirect = false
 		l.directPollers()
 	}
 }
@@ -218,7 +233,13 @@ func (l *loop) directPollers() {
 			busy = busy || unsettled || t.tracker.State() == agent.Working || t.tracker.State() == agent.Blocked
 			hurry, t.hurry = hurry || t.hurry, false
 		}
-		if p.want(wanted, busy); hurry {
+		for _, pane := range p.latest.panes {
+			if r := l.relayed[pane.PID]; r != nil {
+				wanted[pane.PID] = wanted[pane.PID] || !r.captured
+			}
+		}
+		p.want(wanted, busy)
+		if hurry {
 			p.hurry()
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"agentwatch/internal/source/proc"
+	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/tmux"
 )
 
@@ -58,9 +59,15 @@ func (w *Watcher) findInPanes(ctx context.Context, look *Look, processes *proc.T
 			hasAgent[p.PID] = true
 		}
 	}
-	servers := lookAtServers(ctx, w.sockets(ctx, processes), func(p tmux.Pane) bool { return w.AllPanes || hasAgent[p.PID] })
+	servers := lookAtServers(ctx, w.sockets(ctx, processes), func(p tmux.Pane) bool {
+		return w.AllPanes || hasAgent[p.PID] || relayIn(processes, p.PID) != nil
+	})
 	look.TmuxInstalled = tmux.Installed()
-	return w.place(look, processes, agents, servers)
+	subjects := w.place(look, processes, agents, servers)
+	relays := relaysOf(processes, subjects, servers)
+	return addRelayed(ctx, processes, subjects, servers, relays, func(pane *tmux.Pane) screen.Detector {
+		return w.Detectors.Shown(parseRelayed(pane), nil)
+	})
 }
 
 func (w *Watcher) place(look *Look, processes *proc.Table, agents []*running, servers []serverLook) []*subject {

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +16,8 @@ type running struct {
 	headless bool
 	// processes are its launchers and, last, the agent itself.
 	processes []*proc.Process
+	// relay is set if it is known only by its screen. The relay is then its one process.
+	relay *relay
 }
 
 func (r *running) launcher() *proc.Process { return r.processes[0] }
@@ -23,6 +26,12 @@ func (r *running) process() *proc.Process  { return r.processes[len(r.processes)
 // key names the agent for as long as it runs, although pids are reused and a shell may exec another program.
 func (r *running) key() string {
 	return r.detector.Info().Program + " " + strconv.Itoa(r.launcher().PID) + " " + r.launcher().StartStamp
+}
+
+// hasOwnFiles reports whether its folder, its session file and its log are here to be read. If they are not, the
+// watcher's own must not be taken for them.
+func (r *running) hasOwnFiles() bool {
+	return r.relay == nil && (r.process().UID == os.Getuid() || os.Getuid() == 0)
 }
 
 // hasScreen reports whether the agent is the one that draws on its terminal.
@@ -73,7 +82,9 @@ func findAgents(table *proc.Table, detectors screen.Catalog) []*running {
 			return isAgent && (p.Terminal == "" || p.Terminal == ancestor.Terminal) || p.Terminal == "" && helpers[ancestor.PID]
 		})
 		if !startedByAgent {
-			found = append(found, &running{c.detector, c.role == screen.RoleHeadless, relaunches(table, classes, p)})
+			found = append(found, &running{
+				detector: c.detector, headless: c.role == screen.RoleHeadless, processes: relaunches(table, classes, p),
+			})
 		}
 	}
 	return found

@@ -38,7 +38,9 @@ func (l *loop) sender(signal agent.Signal) (t *tracked, sure bool) {
 		// An agent that another agent runs as a tool is not tracked, and must not pass for its parent.
 		return l.byPID(caller.PID), true
 	}
-	ofProgram := slices.DeleteFunc(slices.Clone(l.agents), func(t *tracked) bool { return t.program() != signal.Program })
+	ofProgram := slices.DeleteFunc(slices.Clone(l.agents), func(t *tracked) bool {
+		return t.program() != signal.Program || t.running.relay != nil
+	})
 	var inFolder []*tracked
 	for _, t := range ofProgram {
 		if id := t.sighting.Agent.SessionID; id != nil && *id == signal.SessionID {

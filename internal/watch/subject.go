@@ -79,6 +79,9 @@ func (s *subject) ownStatus() agent.Evidence {
 }
 
 func (s *subject) dir() string {
+	if s.running != nil && s.running.relay != nil {
+		return "" // the relay's folder is not the agent's
+	}
 	if s.open.Dir == "" && s.pane != nil {
 		return s.pane.Dir
 	}
@@ -88,13 +91,13 @@ func (s *subject) dir() string {
 func readOpenFiles(ctx context.Context, subjects []*subject) {
 	var pids []int
 	for _, s := range subjects {
-		if s.running != nil {
+		if s.running != nil && s.running.hasOwnFiles() {
 			pids = append(pids, s.running.process().PID)
 		}
 	}
 	files := proc.Files(ctx, pids)
 	for _, s := range subjects {
-		if s.running != nil {
+		if s.running != nil && s.running.hasOwnFiles() {
 			s.open = files[s.running.process().PID]
 		}
 	}
@@ -104,7 +107,7 @@ func readOpenFiles(ctx context.Context, subjects []*subject) {
 func (w *Watcher) observe(s *subject) {
 	s.reading = w.readScreen(s)
 	s.project, s.branch = git.Describe(s.dir())
-	if s.running != nil {
+	if s.running != nil && s.running.hasOwnFiles() {
 		s.places = w.placesOf(s.running.process().PID)
 		w.readSession(s)
 	}
@@ -123,7 +126,7 @@ func (w *Watcher) placesOf(pid int) transcript.Places {
 }
 
 func (w *Watcher) readSession(s *subject) {
-	if read := program.Sessions[s.program()]; read != nil {
+	if read := program.Sessions[s.program()]; read != nil && s.running.hasOwnFiles() {
 		s.report, s.sessionErr = read(s.asRunning(w.Now()))
 	}
 }
@@ -155,6 +158,10 @@ func (w *Watcher) readScreen(s *subject) *screen.Reading {
 	return new(ReadMasked(s.pane.Capture, func(capture string) screen.Reading {
 		parsed := screen.Parse(capture)
 		parsed.Title, parsed.Command = secret.Mask(s.pane.Title), s.pane.Command
+		if s.running != nil && s.running.relay != nil {
+			parsed.DropStatusBar()
+			return w.Detectors.ReadRelayed(name, parsed)
+		}
 		return w.Detectors.ReadAs(name, parsed)
 	}))
 }
@@ -186,6 +193,9 @@ func (s *subject) processEvidence() agent.Evidence {
 			e.State, e.Detail = agent.Unknown, "Running "+s.pane.Command
 		}
 		return e
+	}
+	if relay := s.running.relay; relay != nil {
+		return relay.evidence(s.running.detector.Info().Name)
 	}
 	var chain []string
 	for _, p := range s.running.processes {

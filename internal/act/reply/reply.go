@@ -105,6 +105,10 @@ func (s Sender) mayType(target Target) error {
 		return refuse("no agent runs in that pane")
 	case a.Pane == nil:
 		return refuse("it does not run in a tmux pane that can be read, so it cannot be typed into")
+	case a.Via != "":
+		// A key is sent only if the screen is still the one that was judged. Here that screen may be an old copy.
+		return refuse("it is seen only through %s, so a key could reach another dialog or a shell; "+
+			"type in its pane, which 'agentwatch jump %s' opens", a.Via, a.ID)
 	case target.Observer == nil:
 		return refuse("its detector is no longer loaded")
 	case target.Keys.Proved == "" && !slices.Contains(s.Policy.Unproved, a.Program):

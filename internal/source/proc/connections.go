@@ -11,8 +11,8 @@ import (
 
 // Connection is a TCP connection that a process has opened.
 type Connection struct {
-	PID    int
-	Remote netip.AddrPort
+	PID           int
+	Local, Remote netip.AddrPort
 }
 
 // socket is a TCP socket. One that listens has no remote end.
@@ -29,10 +29,14 @@ func outgoing(sockets []socket) (connections []Connection) {
 	}
 	for _, s := range sockets {
 		if s.pid != 0 && !listening[s.local.Port()] {
-			connections = append(connections, Connection{s.pid, netip.AddrPortFrom(s.remote.Addr().Unmap().WithZone(""), s.remote.Port())})
+			connections = append(connections, Connection{s.pid, plainAddress(s.local), plainAddress(s.remote)})
 		}
 	}
 	return connections
+}
+
+func plainAddress(a netip.AddrPort) netip.AddrPort {
+	return netip.AddrPortFrom(a.Addr().Unmap().WithZone(""), a.Port())
 }
 
 // parseTCPTable reads /proc/net/tcp or tcp6. holders gives the pid for each socket's inode.

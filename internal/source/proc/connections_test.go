@@ -5,7 +5,8 @@ import (
 	"testing"
 )
 
-const wantConnections = "[{41 203.0.113.9:443} {41 [2001:db8::1]:8443} {42 198.51.100.1:80}]"
+const wantConnections = "[{41 192.0.2.5:49153 203.0.113.9:443} {41 [2001:db8::2]:49156 [2001:db8::1]:8443} " +
+	"{42 192.0.2.5:49157 198.51.100.1:80}]"
 
 func TestConnectionsFromProc(t *testing.T) {
 	const table = `  sl  local_address rem_address   st tx_queue rx_queue tr tm->when retrnsmt   uid  timeout inode

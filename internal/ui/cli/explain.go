@@ -43,6 +43,9 @@ func (e *env) printExplanation(x api.Explanation) {
 	if a.Pane != nil {
 		e.printField("Pane", text.OneLine(fmt.Sprintf("%s (%s) on %s", a.Address, *a.Pane, a.Socket)))
 	}
+	if a.Via != "" {
+		e.printField("Via", text.OneLine(a.Via)+"; it is listed from its screen alone, and takes no keys")
+	}
 	e.printField("Folder", text.OneLine(e.tilde(a.Dir)))
 	if a.Transcript != nil {
 		e.printField("Transcript", text.OneLine(e.tilde(*a.Transcript)))

@@ -43,6 +43,7 @@ func (e *env) agentColumns() []agentColumn {
 			return cell{a.Host, plain}
 		}},
 		{column{title: "NAME", narrowest: 14}, func(a *agent.Agent) cell { return cell{a.Name, bold} }},
+		{column{title: "VIA"}, func(a *agent.Agent) cell { return cell{a.Via, plain} }},
 		{column{title: "MUTED"}, e.mutedCell},
 		{column{title: "PROJECT", narrowest: 10, dropOrder: 3}, func(a *agent.Agent) cell {
 			if a.Name == a.Place() {

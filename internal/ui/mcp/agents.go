@@ -22,6 +22,8 @@ type agentView struct {
 	You     bool        `json:"you,omitempty"`
 	State   agent.State `json:"state"`
 	Seconds int         `json:"for_seconds"`
+	// Via is set if it is known only by its screen, and takes no keys.
+	Via string `json:"via,omitempty"`
 	// Stale is set, and State unknown, if its machine has fallen silent.
 	Stale       bool           `json:"stale,omitempty"`
 	Verdict     *agent.Verdict `json:"verdict,omitempty"`
@@ -95,6 +97,7 @@ func (s *server) brief(a *agent.Agent) agentView {
 	if a.Place() != a.Name {
 		view.Untrusted.Place = line(a.Place(), shortLine)
 	}
+	view.Via = line(a.Via, shortLine)
 	if a.State != agent.Idle {
 		view.Untrusted.Detail = line(a.Detail, shortLine)
 	}

@@ -79,6 +79,8 @@ func (m *model) bind() bool {
 		m.tell(warning, "The last answer is still on its way.")
 	case a.Dialog == nil:
 		m.tell(plain, "%s shows no dialog.", a.Name)
+	case a.Via != "":
+		m.tell(plain, "%s is seen only through %s, and takes no keys. Press enter to go to it.", a.Name, a.Via)
 	case len(a.Dialog.Options) == 0:
 		m.tell(plain, "This dialog has no options to pick. Press enter to go to it.")
 	default:

@@ -52,6 +52,9 @@ func (m *model) explainPage(a *agent.Agent, width int) page {
 	if pane := x.Agent.Pane; pane != nil {
 		field("Pane", fmt.Sprintf("%s (%s) on %s", x.Agent.Address, *pane, x.Agent.Socket))
 	}
+	if via := x.Agent.Via; via != "" {
+		field("Via", via+"; it is listed from its screen alone, and takes no keys")
+	}
 	field("Folder", x.Agent.Dir)
 	if path := x.Agent.Transcript; path != nil {
 		field("Transcript", *path)

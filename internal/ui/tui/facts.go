@@ -89,6 +89,8 @@ func nameOf(a *agent.Agent) line {
 // placeOf is the project and its branch, without what the name already says.
 func placeOf(a *agent.Agent) line {
 	switch {
+	case a.Via != "":
+		return faint.of("via " + a.Via)
 	case a.Name == a.Place():
 		return nil
 	case a.Branch == "":

@@ -70,7 +70,9 @@ func keyTable() []keyGroup {
 			{browsing, []string{"enter"}, "enter", "jump", "Jump to the agent's tmux pane",
 				selected(func(a *agent.Agent) bool { return a.Pane != nil && !a.Remote }), simply((*model).jump)},
 			{browsing, []string{"i"}, "i", "send", "Write a message to the agent",
-				selected(func(a *agent.Agent) bool { return a.Pane != nil && a.Dialog == nil && !a.Stale }), simply((*model).beginMessage)},
+				selected(func(a *agent.Agent) bool {
+					return a.Pane != nil && a.Via == "" && a.Dialog == nil && !a.Stale
+				}), simply((*model).beginMessage)},
 			{browsing, []string{"x"}, "x", "ack", "Mark its findings as seen, so that they leave its verdict",
 				selected(func(a *agent.Agent) bool { return len(a.OpenFindings) > 0 }), simply((*model).acknowledge)},
 		}},

@@ -18,7 +18,7 @@ export function groupOf(agent) {
 }
 
 export const neededCount = () => (state.agents ?? []).filter((agent) => groupOf(agent) === 'needed').length;
-export const placeOf = (agent) => [agent.project, agent.branch].filter(Boolean).join('@');
+export const placeOf = (agent) => (agent.via ? `via ${agent.via}` : [agent.project, agent.branch].filter(Boolean).join('@'));
 
 /** One line on what it asks, does or last said. */
 export function doingOf(agent) {

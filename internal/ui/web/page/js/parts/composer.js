@@ -13,7 +13,7 @@ export function composer(agent) {
   if (!state.session) return null;
   if (!state.session.control) return h('p.read-only', icon('lock'), sentence(state.session.read_only));
   const text = texts.get(agent.ref) ?? '';
-  if (!agent.pane || (agent.dialog && !text)) return null;
+  if (!agent.pane || agent.via || (agent.dialog && !text)) return null;
   const busy = sending.has(agent.ref);
   const onsubmit = async (event) => {
     event.preventDefault();

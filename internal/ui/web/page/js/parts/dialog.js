@@ -74,6 +74,7 @@ function choices(agent, draft) {
   const { dialog } = agent;
   const options = [...dialog.options ?? [], ...(dialog.kind === 'menu' && !dialog.multiple ? [DISMISS] : [])];
   if (!options.length) return h('p.hint', 'This has to be answered in its terminal.');
+  if (agent.via) return h('p.hint', `It is seen only through ${agent.via}, so this has to be answered in its terminal.`);
   const disabled = isLocked(agent);
   const chosen = dialog.multiple ? options.filter((option) => draft.ticked.has(option.n)) : [draft.writing].filter(Boolean);
   const writes = chosen.some((option) => option.takes_text);

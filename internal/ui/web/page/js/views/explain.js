@@ -24,6 +24,7 @@ export function explainTab(agent) {
     h('.panel', facts([
       ['Program', `${agent.program} ${agent.version}`], ['Host', agent.host], ['Process', agent.pid],
       ['Pane', agent.pane && `${agent.address} (${agent.pane})`], ['Folder', agent.cwd],
+      ['Via', agent.via && `${agent.via}; it is listed from its screen alone, and takes no keys`],
       ['Context', agent.context_tokens && `${count(agent.context_tokens)} tokens`],
       ['Session', agent.session_id], ['Log', agent.transcript ?? detail.log_note],
     ])),

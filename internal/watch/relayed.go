@@ -1,0 +1,174 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agentwatch/internal/agent"
+	"agentwatch/internal/source/proc"
+	"agentwatch/internal/source/screen"
+	"agentwatch/internal/source/tmux"
+	"agentwatch/internal/text/secret"
+)
+
+// relay is a process that may show an agent whose own process cannot be seen: ssh, docker exec and the like, or a
+// script that may have loaded one. Such an agent is known by its screen alone, and no file here is taken for its own.
+type relay struct {
+	proc.Relay
+	process *proc.Process
+}
+
+func (r *relay) key() string { return strconv.Itoa(r.process.PID) + " " + r.process.StartStamp }
+
+// relayIn finds the relay that draws in the pane with this first process, or nil.
+func relayIn(table *proc.Table, panePID int) *relay {
+	first := table.Get(panePID)
+	if first == nil {
+		return nil
+	}
+	var found, script *relay
+	for queue, seen := []*proc.Process{first}, map[int]bool{}; len(queue) > 0; queue = queue[1:] {
+		p := queue[0]
+		for _, child := range table.Children(p.PID) {
+			// A terminal of its own, as sudo and script make, is on show only while its maker is in front.
+			if !seen[child.PID] && child.Terminal != "" && (child.Terminal == p.Terminal || p.Foreground) {
+				queue, seen[child.PID] = append(queue, child), true
+			}
+		}
+		if !p.Foreground || p.Stopped {
+			continue
+		}
+		switch r, isRelay := p.Relay(); {
+		case isRelay && (found == nil || found.Destination == "" && r.Destination != ""): // as in "sudo docker exec"
+			found = &relay{r, p}
+		case p.IsJavaScript():
+			script = &relay{proc.Relay{Name: scriptRunner(p)}, p}
+		}
+	}
+	if found == nil {
+		return script
+	}
+	return found
+}
+
+func scriptRunner(p *proc.Process) string {
+	for _, name := range []string{"bun", "deno"} {
+		if strings.HasPrefix(path.Base(p.Executable), name) {
+			return name
+		}
+	}
+	return "node"
+}
+
+// relaysOf finds the relay of each pane in which no agent's process draws, by the pane's first pid.
+func relaysOf(table *proc.Table, subjects []*subject, servers []serverLook) map[int]*relay {
+	taken := map[int]bool{}
+	for _, s := range subjects {
+		if s.running != nil && s.pane != nil && s.running.process().Foreground && !s.running.process().Stopped {
+			taken[s.pane.PID] = true
+		}
+	}
+	relays := map[int]*relay{}
+	for _, server := range servers {
+		for _, pane := range server.panes {
+			if pane.Dead || taken[pane.PID] {
+				continue
+			}
+			if r := relayIn(table, pane.PID); r != nil {
+				relays[pane.PID] = r
+			}
+		}
+	}
+	return relays
+}
+
+// parseRelayed reads a pane's capture without what the far end has drawn around the agent.
+func parseRelayed(pane *tmux.Pane) *screen.Screen {
+	parsed := screen.Parse(pane.Capture)
+	parsed.Title = pane.Title
+	parsed.DropStatusBar()
+	return parsed
+}
+
+// addRelayed adds the agents that the relays show. The function shown gives a pane's, or nil.
+func addRelayed(
+	ctx context.Context, table *proc.Table, subjects []*subject, servers []serverLook, relays map[int]*relay,
+	shown func(*tmux.Pane) screen.Detector,
+) []*subject {
+	for _, server := range servers {
+		for i := range server.panes {
+			pane := &server.panes[i]
+			r := relays[pane.PID]
+			if r == nil {
+				continue
+			}
+			detector := shown(pane)
+			if detector == nil {
+				continue
+			}
+			subjects = slices.DeleteFunc(subjects, func(s *subject) bool { return s.running == nil && s.pane == pane })
+			if twin := farEnd(ctx, table, subjects, r, detector); twin >= 0 {
+				subjects = slices.Delete(subjects, twin, twin+1)
+			}
+			agent := &running{detector: detector, processes: []*proc.Process{r.process}, relay: r}
+			subjects = append(subjects, &subject{running: agent, pane: pane, server: server.server, inTmux: true})
+		}
+	}
+	return subjects
+}
+
+// farEnd finds the subject that is the relay's agent a second time, or -1. The far end may be this very machine, and
+// Linux lists a container's processes among its own.
+func farEnd(ctx context.Context, table *proc.Table, subjects []*subject, r *relay, shown screen.Detector) int {
+	return slices.IndexFunc(subjects, func(s *subject) bool {
+		if s.pane != nil || s.program() != shown.Info().Program || !s.running.hasScreen() {
+			return false
+		}
+		p := s.running.process()
+		// sshd tells a command the client's address and port, and then its own.
+		if ends := strings.Fields(proc.Getenv(p.PID, "SSH_CONNECTION")); len(ends) > 1 {
+			pids := []int{r.process.PID}
+			for _, child := range table.Children(r.process.PID) {
+				pids = append(pids, child.PID)
+			}
+			if slices.ContainsFunc(proc.Connections(ctx, pids), func(c proc.Connection) bool {
+				return c.Local.Addr().String() == ends[0] && strconv.Itoa(int(c.Local.Port())) == ends[1]
+			}) {
+				return true
+			}
+		}
+		return r.Local && !proc.SameRoot(p.PID, r.process.PID)
+	})
+}
+
+// onlyRelays reports whether a script with an agent's name has handed its terminal to a relay, as a wrapper that starts
+// the agent in a container does.
+func (r *running) onlyRelays(table *proc.Table) bool {
+	if !r.process().IsShell() {
+		return false
+	}
+	return slices.ContainsFunc(table.Children(r.process().PID), func(child *proc.Process) bool {
+		_, isRelay := child.Relay()
+		return isRelay && child.Foreground
+	})
+}
+
+func (r *relay) evidence(program string) agent.Evidence {
+	return agent.Evidence{Source: agent.SourceProcess, Note: fmt.Sprintf(
+		"no process of %s can be seen; it is listed from the screen that %s (%d) shows", program, r.Name, r.process.PID)}
+}
+
+// describe marks the agent as relayed. Its name is its destination, as it has no project here.
+func (r *relay) describe(a *agent.Agent) {
+	a.Via = r.Name
+	if destination := secret.Line(r.Destination); destination != "" {
+		a.Aliases = append(a.Aliases, destination)
+		if a.Name == a.ID {
+			a.Name = destination
+		}
+	}
+}
