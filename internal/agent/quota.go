@@ -1,6 +1,10 @@
 package agent
 
-import "time"
+import (
+	"cmp"
+	"strings"
+	"time"
+)
 
 // QuotaUse is the provider's latest figure for one of a program's usage limits. It is never an estimate.
 type QuotaUse struct {
@@ -22,3 +26,17 @@ type QuotaUse struct {
 
 // Period is the length of the limit's period, or 0.
 func (q QuotaUse) Period() time.Duration { return time.Duration(q.PeriodSeconds) * time.Second }
+
+// Owner names the program, with its account if that is not the usual one.
+func (q QuotaUse) Owner() string {
+	if q.Account == "" {
+		return q.Program
+	}
+	return q.Program + " (" + q.Account + ")"
+}
+
+// Name is what the provider calls the limit, and empty for the general one.
+func (q QuotaUse) Name() string { return cmp.Or(q.LimitName, q.Limit) }
+
+// Pool is the owner and the name together.
+func (q QuotaUse) Pool() string { return strings.TrimSpace(q.Owner() + " " + q.Name()) }

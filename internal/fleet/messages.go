@@ -48,6 +48,8 @@ type Happening struct {
 // Usage is all that a machine's agents spent in one hour. A later message for that hour replaces it.
 type Usage struct {
 	Totals []Total `json:"totals"`
+	// First is the time of the machine's oldest usage, before which its spending is unknown.
+	First time.Time `json:"first,omitzero"`
 }
 
 // Total is the tokens of one session and model in a quarter of an hour. Whoever reports applies the prices.

@@ -9,16 +9,20 @@ import (
 
 // Document is a report as JSON.
 type Document struct {
-	Since    string        `json:"since"`
-	Until    string        `json:"until"`
-	Timezone string        `json:"timezone"`
-	Rows     []DocumentRow `json:"rows"`
-	Total    Amount        `json:"total"`
+	Since    string `json:"since"`
+	Until    string `json:"until"`
+	Timezone string `json:"timezone"`
+	// KnownSince is the day of the oldest usage, or nil if there is none.
+	KnownSince *string       `json:"known_since"`
+	Rows       []DocumentRow `json:"rows"`
+	Total      Amount        `json:"total"`
 	// Previous is the total of the period of the same length before.
 	Previous     Amount   `json:"previous"`
 	Unpriced     []string `json:"unpriced"`
 	WithoutUsage []Key    `json:"without_usage"`
-	PricesDate   string   `json:"prices_date"`
+	// UnmatchedPrices are the keys of the config's prices that apply to no model.
+	UnmatchedPrices []string `json:"unmatched_prices"`
+	PricesDate      string   `json:"prices_date"`
 	// Episodes are the costliest stretches of waste.
 	Episodes []Episode `json:"episodes"`
 	Waiting  *Waiting  `json:"waiting"`
@@ -37,6 +41,8 @@ type Amount struct {
 	CostUSD  *float64 `json:"cost_usd"`
 	Partial  bool     `json:"cost_partial,omitempty"`
 	WasteUSD *float64 `json:"waste_usd"`
+	// UnknownDays counts the first days of a period, before the oldest usage, that its total leaves out.
+	UnknownDays int `json:"unknown_days,omitempty"`
 }
 
 // AmountOf describes a sum. No tokens cost nothing.
@@ -55,22 +61,36 @@ func (r Row) Amount() Amount {
 	return amount
 }
 
+func (r *Report) amountIn(period Period, sum cost.Sum) Amount {
+	amount := AmountOf(sum)
+	if amount.UnknownDays = r.UnknownDays(period); amount.UnknownDays == period.Days() {
+		amount.CostUSD = nil
+	}
+	return amount
+}
+
 // Document groups the report for printing as JSON.
 func (r *Report) Document(by []Dimension, prices *cost.Table) Document {
 	document := Document{
-		Since:        r.Period.First.Format(time.DateOnly),
-		Until:        r.Period.Last.Format(time.DateOnly),
-		Timezone:     r.Period.ZoneName(),
-		Rows:         []DocumentRow{},
-		Total:        AmountOf(r.Total),
-		Previous:     AmountOf(r.Before),
-		Unpriced:     append([]string{}, r.Total.Unpriced...),
-		WithoutUsage: []Key{},
-		PricesDate:   prices.Checked(),
-		Episodes:     append([]Episode{}, r.Episodes...),
-		Waiting:      r.Waiting,
+		Since:           r.Period.First.Format(time.DateOnly),
+		Until:           r.Period.Last.Format(time.DateOnly),
+		Timezone:        r.Period.ZoneName(),
+		Rows:            []DocumentRow{},
+		Total:           r.amountIn(r.Period, r.Total),
+		Previous:        r.amountIn(r.Period.Before(), r.Before),
+		UnmatchedPrices: append([]string{}, r.UnmatchedPrices...),
+		Unpriced:        append([]string{}, r.Total.Unpriced...),
+		WithoutUsage:    []Key{},
+		PricesDate:      prices.Checked(),
+		Episodes:        append([]Episode{}, r.Episodes...),
+		Waiting:         r.Waiting,
 	}
-	document.Total.WasteUSD = r.Waste.USD()
+	if document.Total.UnknownDays < r.Period.Days() {
+		document.Total.WasteUSD = r.Waste.USD()
+	}
+	if !r.KnownSince.IsZero() {
+		document.KnownSince = new(r.KnownSince.Format(time.DateOnly))
+	}
 	for _, row := range r.Rows(by...) {
 		document.Rows = append(document.Rows, DocumentRow{row.Key, row.Amount()})
 	}

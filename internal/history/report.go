@@ -86,6 +86,10 @@ type Report struct {
 	Before cost.Sum
 	// WithoutUsage are the sessions whose logs give no usage. They are in no sum.
 	WithoutUsage []store.Session
+	// KnownSince is the date of the oldest usage of all, or zero. What was spent before it is unknown.
+	KnownSince time.Time
+	// UnmatchedPrices are the keys of the config's prices that apply to no model.
+	UnmatchedPrices []string
 	// Waiting is nil if no wait was recorded.
 	Waiting *Waiting
 
@@ -111,6 +115,16 @@ func NewReport(ctx context.Context, db *store.Store, prices *cost.Table, period 
 	if err != nil {
 		return nil, err
 	}
+	first, err := db.FirstUsage(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report.NoteUsageAt(first)
+	models, err := db.Models(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report.UnmatchedPrices = maskAll(prices.Unmatched(models))
 	if report.Waiting, err = waitingIn(ctx, db, period); err != nil {
 		return nil, err
 	}
@@ -126,10 +140,29 @@ func EmptyReport(period Period) *Report {
 	}
 }
 
+// NoteUsageAt takes a time at which something was spent, in or out of the period. It may be zero.
+func (r *Report) NoteUsageAt(at time.Time) {
+	if date := DateOf(at, r.Period.Zone); !at.IsZero() && (r.KnownSince.IsZero() || date.Before(r.KnownSince)) {
+		r.KnownSince = date
+	}
+}
+
+// UnknownDays counts the days at the start of a period that come before the oldest usage.
+func (r *Report) UnknownDays(period Period) int {
+	if r.KnownSince.IsZero() {
+		return period.Days()
+	}
+	return min(max(Period{First: period.First, Last: r.KnownSince}.Days()-1, 0), period.Days())
+}
+
 // Add counts what a machine spent, if that was in the period or the one before. This machine's name is empty.
 func (r *Report) Add(host string, spent store.Spending, prices *cost.Table) {
 	if spent.Time.Before(r.earliest) || !spent.Time.Before(r.end) {
 		return
+	}
+	if host != "" { // this machine's store has said all that it knows
+		r.NoteUsageAt(spent.Time)
+		r.UnmatchedPrices = slices.DeleteFunc(r.UnmatchedPrices, func(key string) bool { return prices.Applies(key, spent.Model) })
 	}
 	usd, priced := priceOf(spent, prices)
 	if spent.Time.Before(r.start) {

@@ -41,7 +41,7 @@ func (p *Publisher) publishUsage(ctx context.Context, link *fleet.Link) error {
 			continue // the store's fault is a problem of its own
 		}
 		for _, hour := range slices.Backward(slices.SortedFunc(maps.Keys(changed), time.Time.Compare)) {
-			if err := put(ctx, hours, fleet.UsageInHour(link.Name, hour), fleet.Usage{Totals: changed[hour]}); err != nil {
+			if err := put(ctx, hours, fleet.UsageInHour(link.Name, hour), changed[hour]); err != nil {
 				return err
 			}
 		}
@@ -52,7 +52,7 @@ func (p *Publisher) publishUsage(ctx context.Context, link *fleet.Link) error {
 }
 
 // usageAfter gives the totals of every hour that may have changed since a mark.
-func (p *Publisher) usageAfter(ctx context.Context, mark store.UsageMark) (hours map[time.Time][]fleet.Total, next store.UsageMark, err error) {
+func (p *Publisher) usageAfter(ctx context.Context, mark store.UsageMark) (map[time.Time]fleet.Usage, store.UsageMark, error) {
 	db, err := store.OpenWithPatience(ctx, p.machine.Dirs.State, storePatience)
 	if err != nil {
 		return nil, mark, err
@@ -70,7 +70,11 @@ func (p *Publisher) usageAfter(ctx context.Context, mark store.UsageMark) (hours
 	if err != nil {
 		return nil, mark, err
 	}
-	hours = map[time.Time][]fleet.Total{}
+	first, err := db.FirstUsage(ctx)
+	if err != nil {
+		return nil, mark, err
+	}
+	hours := map[time.Time][]fleet.Total{}
 	for _, quarter := range emptied {
 		hours[quarter.UTC().Truncate(time.Hour)] = []fleet.Total{} // in place of what the hub holds
 	}
@@ -83,10 +87,12 @@ func (p *Publisher) usageAfter(ctx context.Context, mark store.UsageMark) (hours
 			Tokens: spent.Usage, CacheWriteHour: spent.Usage.CacheWriteHour, LoggedUSD: spent.LoggedUSD,
 		})
 	})
-	for _, totals := range hours {
+	messages := make(map[time.Time]fleet.Usage, len(hours))
+	for hour, totals := range hours {
 		slices.SortStableFunc(totals, func(a, b fleet.Total) int {
 			return cmp.Or(a.Quarter.Compare(b.Quarter), cmp.Compare(a.Session, b.Session), cmp.Compare(a.Model, b.Model))
 		})
+		messages[hour] = fleet.Usage{Totals: totals, First: first.UTC()}
 	}
-	return hours, next, err
+	return messages, next, err
 }

@@ -36,6 +36,7 @@ func (v *View) AddUsage(ctx context.Context, report *history.Report, prices *cos
 		})
 	})
 	for key, usage := range hours {
+		report.NoteUsageAt(usage.First)
 		for _, total := range usage.Totals {
 			if spent, sane := spendingOf(total); sane {
 				report.Add(key.host, spent, prices)

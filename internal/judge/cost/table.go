@@ -23,6 +23,8 @@ type Table struct {
 	prices map[string][]Price
 	// checked is the day on which the newest price was taken from its source.
 	checked string
+	// unlisted are the keys of a user's prices that name no model of the table, sorted.
+	unlisted []string
 }
 
 // Builtin is the table that is part of the binary.
@@ -96,14 +98,31 @@ func (t *Table) With(overrides map[string]Price) *Table {
 			base = known[len(known)-1]
 		}
 		price := []Price{overrides[model].over(base)}
+		_, listed := t.prices[id]
 		for other := range t.prices {
 			if undated(other) == id {
-				merged.prices[other] = price
+				merged.prices[other], listed = price, true
 			}
+		}
+		if !listed {
+			merged.unlisted = append(merged.unlisted, model)
 		}
 		merged.prices[id] = price
 	}
 	return merged
+}
+
+// Unmatched lists the keys of a user's prices that apply neither to a model of the table nor to one of these.
+func (t *Table) Unmatched(models []string) []string {
+	return slices.DeleteFunc(slices.Clone(t.unlisted), func(key string) bool {
+		return slices.ContainsFunc(models, func(model string) bool { return t.Applies(key, model) })
+	})
+}
+
+// Applies reports whether a model gets its price from a key of the user's prices.
+func (t *Table) Applies(key, model string) bool {
+	own, used := t.prices[normalise(key)], t.history(model)
+	return len(own) > 0 && len(used) > 0 && &own[0] == &used[0]
 }
 
 // LongThresholds lists the prompt sizes at which some model's price changes.

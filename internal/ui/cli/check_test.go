@@ -223,7 +223,7 @@ func TestWaste(t *testing.T) {
 	h.wantOutput("report", "Waste $0.60 · 75.0%", "loop  stuck  steps 1-6")
 	h.wantOutput("report --csv", "0.800000,0.600000")
 	h.wantToFitEveryWidth("report --by session")
-	wantWaste("--until 2026-03-29", 0)
+	wantWaste("--since 2026-03-31 --until 2026-03-31", 0)
 
 	h.session("resumed", log)
 	wantWaste("", 0.6)

@@ -92,6 +92,9 @@ func (e *env) report(ctx context.Context, o reportOptions) error {
 	if err != nil {
 		return err
 	}
+	for _, key := range report.UnmatchedPrices {
+		e.remark("warning: the price for %q in config.yaml matches no model; 'agentwatch report --by model' shows their ids", key)
+	}
 	if len(by) == 0 && (o.asJSON || o.asCSV) {
 		by = []history.Dimension{history.ByDay}
 	}

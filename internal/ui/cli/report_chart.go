@@ -29,6 +29,15 @@ type chart struct {
 	title string
 	names []string
 	sums  []cost.Sum
+	// unknown counts the first rows, which are days before the oldest log.
+	unknown int
+}
+
+func (c *chart) costText(row int) string {
+	if row < c.unknown {
+		return dollars(nil)
+	}
+	return costText(c.sums[row])
 }
 
 func (c *chart) add(name string, sum cost.Sum) {
@@ -78,8 +87,9 @@ func calendarChart(report *history.Report) chart {
 	}
 	c, layout := chart{title: "Days"}, "Mon _2 Jan"
 	first, last := report.Period.First, report.Period.Last
+	c.unknown = report.UnknownDays(report.Period)
 	if report.Period.Days() > mostBars {
-		c.title, layout = "Months", "Jan 2006"
+		c.title, c.unknown, layout = "Months", 0, "Jan 2006"
 		first, _ = time.Parse(time.DateOnly, rows[0].Day)
 		last, _ = time.Parse(time.DateOnly, rows[len(rows)-1].Day)
 	}
@@ -101,6 +111,9 @@ func (c *chart) withGapsFolded() chart {
 		for last < len(c.names) && c.sums[last].Usage.Total() == 0 {
 			last++
 		}
+		if first < c.unknown {
+			folded.unknown++
+		}
 		name := c.names[first]
 		if last-first > longestGap {
 			name, first = name+" to "+c.names[last-1], last-1
@@ -120,7 +133,7 @@ func (e *env) printCharts(charts []chart, byTokens bool) {
 	var nameWidth, costWidth int
 	for _, c := range charts {
 		for i, name := range c.names {
-			nameWidth, costWidth = max(nameWidth, text.Width(name)), max(costWidth, len(costText(c.sums[i])))
+			nameWidth, costWidth = max(nameWidth, text.Width(name)), max(costWidth, len(c.costText(i)))
 		}
 	}
 	room := width - indent - costWidth - 2*columnGap
@@ -146,7 +159,7 @@ func (e *env) printCharts(charts []chart, byTokens bool) {
 		}
 		for i, sum := range c.sums {
 			name := text.Fit(c.names[i], nameWidth)
-			line := fmt.Sprintf("  %s%s  %*s", name, strings.Repeat(" ", nameWidth-text.Width(name)), costWidth, costText(sum))
+			line := fmt.Sprintf("  %s%s  %*s", name, strings.Repeat(" ", nameWidth-text.Width(name)), costWidth, c.costText(i))
 			if sum.Usage.Total() == 0 {
 				line = e.paint(faint, line)
 			} else if showTokens {

@@ -85,7 +85,8 @@ func (h *logHome) wantToFitEveryWidth(args string) {
 func TestReportOverview(t *testing.T) {
 	h := newLogHome(t)
 	h.wantOutput("report", "No usage was found for 24 Mar to 30 Mar 2026")
-	h.wantOutput("report --json", `"rows": []`, `"unpriced": []`, `"cost_usd": 0`, `"waste_usd"`)
+	h.wantOutput("report --json", `"rows": []`, `"unpriced": []`, `"known_since": null`, `"cost_usd": null`)
+	h.spend("oldest", "/shop", 1, 1)
 	h.spend("earlier", "/shop", 23, 2e6)
 	h.spend("first", h.dir+"/shop", 24, 1e6)
 	h.spend("second", "/a/very/long/path/that/leads/to/\x1b[2J日本語", 30, 2e6)
@@ -161,4 +162,50 @@ func TestALongGapTakesOneLine(t *testing.T) {
 	h.spend("late", "/shop", 28, 1e6)
 	h.wantOutput("report --since 2026-03-01 --until 2026-03-30", "Sun  1 Mar", "Tue  3 Mar to Fri 27 Mar", "Sun 29 Mar")
 	h.wantRefusal(`--days takes a whole number, not "week"`, "report", "--days", "week")
+}
+
+func TestDaysBeforeTheOldestLogAreUnknown(t *testing.T) {
+	h := newLogHome(t)
+	h.spend("first", "/shop", 26, 1e6)
+	h.spend("second", "/shop", 30, 2e6)
+	overview := strings.Join(strings.Fields(h.wantOutput("report", "The logs begin on 26 Mar 2026")), " ")
+	if !strings.Contains(overview, "Tue 24 Mar n/a Wed 25 Mar n/a Thu 26 Mar $1.00") ||
+		!strings.Contains(overview, "Fri 27 Mar $0.00") || strings.Contains(overview, "week before") {
+		t.Errorf("got %s", overview)
+	}
+	if long := strings.Join(strings.Fields(h.wantOutput("report --days 30")), " "); !strings.Contains(long, "to Wed 25 Mar n/a Thu") {
+		t.Errorf("got %s", long)
+	}
+	if got := h.wantOutput("report --days 3"); strings.Contains(got, "before") {
+		t.Errorf("compared with days of which one is unknown:\n%s", got)
+	}
+	h.wantOutput("report --days 2", "nothing in the 2 days before")
+	for flags, want := range map[string]string{
+		"": "$3.00 2, n/a 7", "--days 3": "$2.00 0, $1.00 1", "--days 2": "$2.00 0, $0.00 0", "--until 2026-03-25": "n/a 7, n/a 7",
+	} {
+		var r history.Document
+		err := json.Unmarshal([]byte(h.wantOutput("report --json "+flags, `"known_since": "2026-03-26"`)), &r)
+		got := fmt.Sprintf("%s %d, %s %d", dollars(r.Total.CostUSD), r.Total.UnknownDays, dollars(r.Previous.CostUSD), r.Previous.UnknownDays)
+		if err != nil || got != want {
+			t.Errorf("%q: got %s, %v; want %s", flags, got, err, want)
+		}
+	}
+}
+
+func TestAPriceThatMatchesNoModelIsReported(t *testing.T) {
+	h := newLogHome(t)
+	h.write(".claude/projects/p/s.jsonl", `{"type":"assistant","cwd":"/shop","timestamp":"2026-01-01T10:00:00Z",`+
+		`"message":{"id":"m","model":"local/Coder-2.5-20260101","content":[],"usage":{"input_tokens":5}}}`)
+	config := []string{"prices:"}
+	for _, key := range []string{"coder-2.5", "gpt-5", "claude-3-opus", "claude-sonet-4-5", "gpt-5*", "gpt-5-2099-01-01"} {
+		config = append(config, fmt.Sprintf("  %q: {input: 1, output: 1}", key))
+	}
+	h.write(".config/agentwatch/config.yaml", config...)
+	code, stdout, stderr := h.run("report", "--json")
+	var report history.Document
+	err := json.Unmarshal([]byte(stdout), &report)
+	if got := strings.Join(report.UnmatchedPrices, " "); code != 0 || err != nil || got != "claude-sonet-4-5 gpt-5* gpt-5-2099-01-01" ||
+		!strings.Contains(stderr, `the price for "claude-sonet-4-5" in config.yaml matches no model`) {
+		t.Errorf("exit %d, %v: %q\n%s", code, err, got, stderr)
+	}
 }

@@ -13,7 +13,11 @@ import (
 
 func (e *env) printReport(report *history.Report, by []history.Dimension, prices *cost.Table) {
 	if report.Total.Usage.Total() == 0 {
-		e.printSentence(plain, "No usage was found for "+periodName(report.Period)+". To look further back, try --days 30.")
+		advice := " To look further back, try --days 30."
+		if report.UnknownDays(report.Period) > 0 {
+			advice = ""
+		}
+		e.printSentence(plain, "No usage was found for "+periodName(report.Period)+"."+advice)
 		e.printWaiting(report)
 	} else {
 		e.printReportHeadline(report)
@@ -36,6 +40,9 @@ func (e *env) printReport(report *history.Report, by []history.Dimension, prices
 // reportGaps says what the sums leave out.
 func reportGaps(report *history.Report) []string {
 	var gaps []string
+	if report.UnknownDays(report.Period) > 0 && !report.KnownSince.IsZero() {
+		gaps = append(gaps, "The logs begin on "+report.KnownSince.Format("2 Jan 2006")+"; what was spent before is unknown.")
+	}
 	if len(report.Total.Unpriced) > 0 {
 		gaps = append(gaps, unpricedNote(report.Total.Unpriced))
 	}
@@ -92,6 +99,8 @@ func changeFact(report *history.Report) string {
 		span = "the week before"
 	}
 	switch percent := math.Round(100 * (now - before) / before); {
+	case report.UnknownDays(report.Period.Before()) > 0:
+		return ""
 	case report.Before.Usage.Total() == 0:
 		return "nothing in " + span
 	case before == 0 || report.Total.USD() == nil:

@@ -20,10 +20,12 @@ type costReport struct {
 	Until  string      `json:"until"`
 	Tokens agent.Usage `json:"tokens"`
 	// CostUSD is null if no model has a price, and Partial is set if only some have.
-	CostUSD *float64  `json:"cost_usd"`
-	Partial bool      `json:"cost_partial,omitempty"`
-	Rows    []costRow `json:"rows"`
-	LeftOut int       `json:"left_out,omitempty"`
+	CostUSD *float64 `json:"cost_usd"`
+	Partial bool     `json:"cost_partial,omitempty"`
+	// UnknownDays counts the first days, which come before the oldest log.
+	UnknownDays int       `json:"unknown_days,omitempty"`
+	Rows        []costRow `json:"rows"`
+	LeftOut     int       `json:"left_out,omitempty"`
 }
 
 type costRow struct {
@@ -55,7 +57,7 @@ func (s *server) getCost(ctx context.Context, client *api.Client, in costInput) 
 	slices.SortStableFunc(rows, func(a, b costRow) int { return cmp.Compare(usd(b), usd(a)) })
 	kept := min(len(rows), mostCostRows)
 	return costReport{
-		Since: report.Since, Until: report.Until, Tokens: report.Total.Tokens,
+		Since: report.Since, Until: report.Until, Tokens: report.Total.Tokens, UnknownDays: report.Total.UnknownDays,
 		CostUSD: rounded(report.Total.CostUSD, 4), Partial: report.Total.Partial, Rows: rows[:kept], LeftOut: len(rows) - kept,
 	}, nil
 }

@@ -12,6 +12,8 @@ import (
 type dayCost struct {
 	day         time.Time
 	usd, wasted float64
+	// unknown is set for a day before the oldest log.
+	unknown bool
 }
 
 // dayChart draws a bar for each day, or for each few where they would not fit, with the latest at the right.
@@ -55,13 +57,19 @@ func merged(days []dayCost, few int) []dayCost {
 	bars := make([]dayCost, (len(days)+few-1)/few)
 	for i, d := range days {
 		bar := &bars[len(bars)-1-(len(days)-1-i)/few]
-		*bar = dayCost{d.day, bar.usd + d.usd, bar.wasted + d.wasted}
+		*bar = dayCost{d.day, bar.usd + d.usd, bar.wasted + d.wasted, d.unknown}
 	}
 	return bars
 }
 
 // barCell is one row of a bar, counted from the bottom. The row above the bar has its figure, if that fits.
 func barCell(d dayCost, row int, rowsPerDollar float64, width int) line {
+	if d.unknown && row == 0 {
+		if width < len("n/a") {
+			return faint.of("?").centre(width)
+		}
+		return faint.of("n/a").centre(width)
+	}
 	if d.usd <= 0 {
 		return gap(width)
 	}

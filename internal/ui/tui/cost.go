@@ -42,7 +42,7 @@ func (m *model) drawCosts(place area) []line {
 	below := m.costPanels(report, place.width, room-mostChart)
 	rows := max(room-len(below), min(room, leastChart))
 	if len(report.Rows) == 0 {
-		chart.body = append(chart.body, centred(area{width: inner.width, height: rows}, faint.wrap("No session has used tokens in these days.", inner.width))...)
+		chart.body = append(chart.body, centred(area{width: inner.width, height: rows}, faint.wrap("No log has any usage in these days.", inner.width))...)
 	} else {
 		chart.body = append(chart.body, dayChart(dailyCosts(report), inner.width, rows)...)
 	}
@@ -93,7 +93,10 @@ func (m *model) totals(report *api.Report, width int) (lines []line) {
 	fact := func(value line, name string) line { return join(value, faint.of(" "+name)) }
 	total := report.Total
 	facts := []line{fact(bold.of(figure.Dollars(total.CostUSD)), "in all")}
-	if now, before := total.CostUSD, report.Previous.CostUSD; now != nil && before != nil && *before > 0 {
+	if total.UnknownDays > 0 && report.KnownSince != nil {
+		facts = append(facts, faint.of("unknown before "+*report.KnownSince))
+	}
+	if now, before := total.CostUSD, report.Previous.CostUSD; now != nil && orZero(before) > 0 && report.Previous.UnknownDays == 0 {
 		facts = append(facts, fact(plain.of(fmt.Sprintf("%+.0f%%", 100*(*now / *before - 1))), "on the period before"))
 	}
 	if waste := total.WasteUSD; waste != nil && *waste > 0 {
@@ -131,7 +134,7 @@ func dailyCosts(report *api.Report) (days []dayCost) {
 	places := map[string]int{}
 	for day := first; !day.After(last) && len(days) < slices.Max(costPeriods[:]); day = day.AddDate(0, 0, 1) {
 		places[day.Format(time.DateOnly)] = len(days)
-		days = append(days, dayCost{day: day})
+		days = append(days, dayCost{day: day, unknown: len(days) < report.Total.UnknownDays})
 	}
 	for _, row := range report.Rows {
 		if i, known := places[row.Day]; known {
@@ -177,7 +180,11 @@ func shares(report *api.Report, mostGroups, width int, group func(*api.ReportRow
 }
 
 func (m *model) quotaLines(width int) (lines []line) {
-	const nameWidth, tailWidth = 11, 20
+	const tailWidth = 20
+	nameWidth := 11
+	for _, q := range m.quotas() {
+		nameWidth = max(nameWidth, min(plain.of(quotaName(q)).width()+1, width-tailWidth))
+	}
 	for _, q := range m.quotas() {
 		share, resets := q.UsedPercent/100, ""
 		if q.Resets != nil {

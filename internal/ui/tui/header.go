@@ -118,13 +118,13 @@ func quotaName(q agent.QuotaUse) string {
 	const day = 24 * time.Hour
 	switch period := q.Period(); {
 	case period == 0:
-		return q.Program
+		return q.Pool()
 	case period%day == 0:
-		return fmt.Sprintf("%s %dd", q.Program, period/day)
+		return fmt.Sprintf("%s %dd", q.Pool(), period/day)
 	case period%time.Hour == 0:
-		return fmt.Sprintf("%s %dh", q.Program, period/time.Hour)
+		return fmt.Sprintf("%s %dh", q.Pool(), period/time.Hour)
 	default:
-		return q.Program + " " + figure.Duration(period)
+		return q.Pool() + " " + figure.Duration(period)
 	}
 }
 

@@ -1,10 +1,13 @@
 import { h } from '../lib/dom.js';
-import { money, sum } from '../lib/format.js';
+import { UNKNOWN, money, sum } from '../lib/format.js';
 
 const MOST_LABELS = 7;
 
-/** Stacked bars of dollars, from [day, the amount of each series]. It is laid out by CSS, so it fits any width. */
-export function barChart(days) {
+/**
+ * Stacked bars of dollars, from [day, the amount of each series], of which the first few days may be unknown. It is laid
+ * out by CSS, so it fits any width.
+ */
+export function barChart(days, unknownDays = 0) {
   const totals = days.map(([, parts]) => sum(parts, (part) => part));
   const step = roundStep(Math.max(...totals) / 4);
   const lines = Math.max(Math.ceil(Math.max(...totals) / step), 1);
@@ -15,8 +18,9 @@ export function barChart(days) {
     Array.from({ length: lines + 1 }, (_, i) => h('.level', { vars: { at: i / lines } }, money(i * step).replace('.00', ''))),
     h('.bars', days.map(([day, parts], i) => {
       const label = format.format(Date.parse(day));
-      return h('.bar', { role: 'img', 'aria-label': `${label}: ${money(totals[i])}`, vars: { height: totals[i] / (step * lines) } },
-        h('span.value', !few && `${label}: `, money(totals[i])),
+      const total = i < unknownDays ? UNKNOWN : money(totals[i]);
+      return h('.bar', { role: 'img', 'aria-label': `${label}: ${total}`, vars: { height: totals[i] / (step * lines) } },
+        h('span.value', !few && `${label}: `, total),
         h('.stack', parts.map((part, series) => part > 0 && h('span', { class: `series-${series}`, vars: { part: part / totals[i] } }))),
         (days.length - 1 - i) % labelEvery === 0 && h('span.label', label));
     })));

@@ -4,7 +4,8 @@ import { duration, percent, sentence } from '../lib/format.js';
 import { fillTone, meter } from './badges.js';
 import { heading } from './layout.js';
 
-const nameOf = ({ program, period_seconds: period }) => sentence(program) + (period > 0 ? ` ${duration(period * 1000)}` : '');
+const nameOf = ({ program, account, limit, limit_name: name, period_seconds: period }) =>
+  [sentence(program), account && `(${account})`, name || limit, period > 0 && duration(period * 1000)].filter(Boolean).join(' ');
 
 /** The limit that is nearest to its end, for the top bar. */
 export function tightestQuota() {

@@ -38,18 +38,21 @@ export function costView() {
       charts(report, asked.by),
       waste(report.episodes ?? []),
       report.unpriced?.length > 0 && notice('warn', 'warning', `Left out, as they have no price: ${report.unpriced.join(', ')}.`),
+      report.total.unknown_days > 0 && h('p.hint', `The logs begin on ${report.known_since}; what was spent before is unknown.`),
       h('p.hint', `At list prices of ${report.prices_date}. Days are those of ${report.timezone}.`),
-    ] : empty('cost', 'Nothing was spent', `No log has any usage in the last ${asked.days} days.`))),
+    ] : empty('cost', report.total.unknown_days ? 'No usage is known' : 'Nothing was spent', `No log has any usage in the last ${asked.days} days.`))),
     quotaMeters()));
 }
 
 function totals({ total, previous, rows, until }) {
   const { input, output, cache_read: cached, cache_write: written } = total.tokens;
   const today = rows.filter((row) => row.day === until);
+  const knownDays = asked.days - (total.unknown_days ?? 0);
   return h('.stats',
-    stat(`${asked.days} days`, money(total.cost_usd), previous.cost_usd > 0 && `${money(previous.cost_usd)} the ${asked.days} days before`),
+    stat(plural(knownDays, 'day'), money(total.cost_usd),
+      previous.cost_usd > 0 && !previous.unknown_days && `${money(previous.cost_usd)} the ${asked.days} days before`),
     stat('Today', today.length && today.every((row) => row.cost_usd == null) ? UNKNOWN : money(sum(today, (row) => row.cost_usd)),
-      total.cost_usd > 0 && `${money(total.cost_usd / asked.days)} a day on average`),
+      total.cost_usd > 0 && `${money(total.cost_usd / knownDays)} a day on average`),
     stat('Wasted', money(total.waste_usd), total.waste_usd > 0 && `${percent(total.waste_usd / total.cost_usd)} of the cost`),
     stat('Tokens', count(input + output + cached + written), cached > 0 && `${percent(cached / (input + cached + written))} of input cached`));
 }
@@ -69,7 +72,7 @@ const charts = memo((report, by) => {
   for (const row of priced) if (days.has(row.day)) days.get(row.day)[series.get(row[by])] += row.cost_usd;
   const rest = ranked.slice(MOST_SHARES);
   return h('.charts',
-    h('.panel', barChart([...days])),
+    h('.panel', barChart([...days], report.total.unknown_days)),
     h('.panel.lines', ranked.slice(0, MOST_SHARES).map(([name, cost]) =>
       h('.share', { class: `series-${series.get(name)}`, title: name },
         h('span.text', (by === 'project' ? lastPart(name) : name) || 'unknown'), h('strong', money(cost)), meter(cost / ranked[0][1] || 0, 'series'))),

@@ -42,7 +42,7 @@ function topBar() {
   return h('header.top',
     h('a.brand', { href: '#/' }, h('span.logo', icon('logo')), 'agentwatch'),
     tightestQuota(),
-    today?.total?.cost_usd != null && h('a.today', { href: '#/cost' }, h('strong', money(today.total.cost_usd), today.total.cost_partial && '+'), ' today'),
+    today?.total && h('a.today', { href: '#/cost' }, h('strong', money(today.total.cost_usd), today.total.cost_partial && '+'), ' today'),
     h('span.link', { class: `is-${tone}`, title: readOnly && sentence(readOnly) }, readOnly ? 'Read-only' : word),
     h('button.icon-button', { type: 'button', 'aria-label': 'Settings and keys', onclick: () => change({ settingsOpen: true }) }, icon('more')));
 }
