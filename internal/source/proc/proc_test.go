@@ -51,3 +51,11 @@ func TestParseLsof(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestStartsFromAListOfAllPIDs(t *testing.T) {
+	var starts Starts
+	first, second := starts.notListedBefore([]int{9, 1}), starts.notListedBefore([]int{12, 3, 1})
+	if first != nil || !reflect.DeepEqual(second, []int{3, 12}) {
+		t.Errorf("got %v and %v", first, second)
+	}
+}
