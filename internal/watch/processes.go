@@ -90,6 +90,11 @@ func findAgents(table *proc.Table, detectors screen.Catalog) []*running {
 	return found
 }
 
+// agentsByCommand is findAgents without the wrappers whose agent runs at the far end of a relay.
+func agentsByCommand(table *proc.Table, detectors screen.Catalog) []*running {
+	return slices.DeleteFunc(findAgents(table, detectors), func(r *running) bool { return r.onlyRelays(table) })
+}
+
 // relaunches follows a wrapper or a launcher down to the process that is the agent: the same program in the same job.
 func relaunches(table *proc.Table, classes map[int]classified, launcher *proc.Process) []*proc.Process {
 	chain := []*proc.Process{launcher}

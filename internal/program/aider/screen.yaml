@@ -6,4 +6,4 @@ extends: generic
 process:
   names: [aider]
   paths: [/aider/main.py]
-  headless: '^(?:-m|--message(?:-file)?(?:=.*)?)$'
+  headless_args: [-m, --message, --msg, -f, --message-file]

@@ -6,4 +6,6 @@ extends: generic
 process:
   names: [amp]
   paths: ['@sourcegraph/amp/', '@ampcode/cli/']
-  headless: '^(?:-x|--execute)$'
+  ignore_args: [version, login, logout, orb, portal, net, runner, clone, files, top, tools, plugins, skill,
+    permissions]
+  headless_args: [-x, --execute]

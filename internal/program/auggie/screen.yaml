@@ -6,4 +6,7 @@ extends: generic
 process:
   names: [auggie]
   paths: ['@augmentcode/auggie/']
-  headless: '^(?:-p|--print|--prompt)$'
+  ignore_args: [login, logout, token, model, account, upgrade, mcp, tools, --mcp, -h, --help, -v, --version]
+  headless_args: [-p, --print, --acp]
+  value_flags: [-i, --instruction]
+  list_flags: [--image, --file]

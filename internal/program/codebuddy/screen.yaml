@@ -6,4 +6,4 @@ extends: generic
 process:
   names: [codebuddy]
   paths: ['@tencent-ai/codebuddy-code/']
-  headless: '^(?:-p|--print|--prompt)$'
+  headless_args: [-p, --print, --prompt]

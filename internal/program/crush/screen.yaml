@@ -7,7 +7,7 @@ extends: generic
 process:
   names: [crush]
   paths: ['@charmland/crush/']
-  headless: '\Arun$'
+  headless_args: [run]
 
 layout:
   boxes:

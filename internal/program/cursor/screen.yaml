@@ -8,8 +8,8 @@ process:
   # It is also installed as "agent", a name too common to go by; the path tells.
   names: [cursor-agent]
   paths: [/cursor-agent/]
-  ignore: '^(?:worker|worker-server|--version)$|\A(?:login|logout|status|update|mcp)$'
-  headless: '^(?:-p|--print|acp)$'
+  ignore_args: [worker, worker-server, login, logout, status, update, mcp, --version]
+  headless_args: [-p, --print, acp]
 
 version: ['^  v(\d{4}\.\d+\.\d+\S*)$']
 

@@ -6,5 +6,5 @@ extends: generic
 process:
   names: [droid]
   paths: ['@factory/cli']
-  ignore: '\Adaemon$'
-  headless: '\Aexec$'
+  ignore_args: [daemon]
+  headless_args: [exec]

@@ -5,4 +5,4 @@ extends: generic
 
 process:
   names: [gptme]
-  headless: '^(?:-n|--non-interactive)$'
+  headless_args: [-n, --non-interactive]

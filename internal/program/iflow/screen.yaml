@@ -6,4 +6,4 @@ extends: generic
 process:
   names: [iflow]
   paths: ['@iflow-ai/iflow-cli/']
-  headless: '^(?:-p|--print|--prompt)$'
+  headless_args: [-p, --print, --prompt]

@@ -7,4 +7,6 @@ extends: generic
 process:
   names: [kimi, kimi-code, kimi-cli, Kimi Code]
   paths: ['@moonshot-ai/kimi-code/']
-  headless: '^(?:-p|--print|--prompt)$'
+  ignore_args: [export, provider, session, web, server, rc, remote, login, doctor, vis, install-desktop, upgrade,
+    update, -h, --help, -V, --version]
+  headless_args: [-p, --print, --prompt, acp]

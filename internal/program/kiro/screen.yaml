@@ -5,4 +5,4 @@ extends: generic
 
 process:
   names: [kiro-cli, kiro-cli-chat]
-  headless: '^--no-interactive$'
+  headless_args: [--no-interactive]

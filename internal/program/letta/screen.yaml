@@ -6,5 +6,5 @@ extends: generic
 process:
   names: [letta]
   paths: ['@letta-ai/letta-code/']
-  ignore: '\Aserver$'
-  headless: '^(?:-p|--print|--prompt)$'
+  ignore: '\A(?:server|update|upgrade|memory|agents|model|usage|computers|messages|mcp|mods|sandbox|install|skills)$'
+  headless_args: [-p, --print, --prompt]

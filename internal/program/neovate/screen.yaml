@@ -6,4 +6,4 @@ extends: generic
 process:
   names: [neovate]
   paths: ['@neovate/code/']
-  headless: '^(?:-q|--quiet)$'
+  headless_args: [-q, --quiet]

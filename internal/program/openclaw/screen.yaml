@@ -5,5 +5,5 @@ extends: generic
 
 process:
   names: [openclaw, openclaw-tui, moltbot]
-  ignore: '\A(?:gateway|daemon|doctor|status|logs|node)$'
-  headless: '\Aagent$'
+  ignore_args: [gateway, daemon, doctor, status, logs, node]
+  headless_args: [agent]

@@ -5,4 +5,4 @@ extends: generic
 
 process:
   names: [openhands]
-  headless: '^--headless$'
+  headless_args: [--headless]

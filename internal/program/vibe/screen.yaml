@@ -5,4 +5,4 @@ extends: generic
 
 process:
   names: [vibe, Vibe CLI]
-  headless: '^(?:-p|--print|--prompt)$'
+  headless_args: [-p, --print, --prompt]
