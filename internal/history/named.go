@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,9 @@ import (
 
 // shortestID is how much of a session's id must be given. Less would match dates and other parts of a path.
 const shortestID = 8
+
+// ErrNoSuchSession starts the error for a name that fits nothing.
+var ErrNoSuchSession = errors.New("no file, running agent or session")
 
 // Named finds a log by its session's id, or the start of it. Agents name the file or its folder after that id.
 func Named(logs []transcript.Log, id string) (transcript.Log, error) {
@@ -26,7 +30,7 @@ func Named(logs []transcript.Log, id string) (transcript.Log, error) {
 	}
 	switch len(matches) {
 	case 0:
-		return transcript.Log{}, fmt.Errorf("no file, running agent or session is called %s; check the path, or give no argument for the latest session", id)
+		return transcript.Log{}, fmt.Errorf("%w is called %s; check the path, or give no argument for the latest session", ErrNoSuchSession, id)
 	case 1:
 		return matches[0], nil
 	}

@@ -56,7 +56,7 @@ func callOf(step *agent.Step) secret.Call {
 // logs give away.
 func LearnForSharing(ctx context.Context, log transcript.Log, sharing *secret.Sharing) error {
 	reader := transcript.NewReader(log, transcript.Steps)
-	err := reader.Read(ctx, func(entry agent.Entry) {
+	_ = reader.Read(ctx, func(entry agent.Entry) { // a log that is not understood is still scrubbed as text
 		switch e := entry.(type) {
 		case agent.Prompt:
 			sharing.Known.LearnPrompt(e.Text)
@@ -70,7 +70,7 @@ func LearnForSharing(ctx context.Context, log transcript.Log, sharing *secret.Sh
 		}
 	})
 	learnLogs(ctx, sharing.Known, append(Subagents(log), parentAndSiblings(log, reader.Session())...))
-	return errors.Join(err, ctx.Err())
+	return ctx.Err()
 }
 
 // learnLogs learns what can be read of each log.

@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/google/renameio/v2"
 )
 
 const ownerOnly = 0o600
@@ -52,13 +50,21 @@ func Open(path string) (*Input, error) {
 
 // Spool keeps a stream in a temporary file that has no name, so that nothing is left behind however the process ends.
 func Spool(name string, stream io.Reader) (*Input, error) {
+	return SpoolFrom(name, func(out io.Writer) error {
+		_, err := io.Copy(out, stream)
+		return err
+	})
+}
+
+// SpoolFrom is Spool for what a function writes.
+func SpoolFrom(name string, write func(io.Writer) error) (*Input, error) {
 	file, err := os.CreateTemp("", "agentwatch-scrub-")
 	if err != nil {
 		return nil, fmt.Errorf("cannot buffer %s: %w; set TMPDIR to a folder that you can write to", name, err)
 	}
 	in := &Input{Name: name, file: file}
 	if err = os.Remove(file.Name()); err == nil {
-		_, err = io.Copy(file, stream)
+		err = write(file)
 	}
 	if err == nil {
 		in.info, err = file.Stat()
@@ -70,12 +76,20 @@ func Spool(name string, stream io.Reader) (*Input, error) {
 	return in, nil
 }
 
+// Path leads to the text for as long as the input is open, also if it has no name.
+func (in *Input) Path() string {
+	if in.IsFile {
+		return in.Name
+	}
+	return fmt.Sprintf("/dev/fd/%d", in.file.Fd())
+}
+
 // Close releases the input.
 func (in *Input) Close() error { return in.file.Close() }
 
 func (in *Input) reader() io.Reader { return io.NewSectionReader(in.file, 0, in.info.Size()) }
 
-// CopyName is where the copy of path goes by default: session.jsonl gives session.scrubbed.jsonl.
+// CopyName is the name of the copy of path: session.jsonl gives session.scrubbed.jsonl.
 func CopyName(path string) string {
 	extension := filepath.Ext(path)
 	if extension == filepath.Base(path) {
@@ -94,6 +108,10 @@ func ToFile(ctx context.Context, path string, in *Input, options Options, overwr
 			return nil, fmt.Errorf("%s is not a regular file; give -o a file name, or - for standard output", path)
 		case existing.Size() > 0 && !overwrite:
 			return nil, fmt.Errorf("%s exists; add --force to replace it, or choose another name with -o", path)
+		case existing.Size() > 0:
+			if err := requireNotOpen(ctx, path); err != nil {
+				return nil, err
+			}
 		}
 	}
 	pending, err := create(path, ownerOnly)
@@ -108,11 +126,11 @@ func ToFile(ctx context.Context, path string, in *Input, options Options, overwr
 	return items, pending.CloseAtomicallyReplace()
 }
 
-// InPlace replaces the input's file, or the file that it links to, unless there is nothing to remove. With keepBackup
-// the original stays beside it, under the name that is returned.
+// InPlace replaces the input's file, or the file that it links to, unless there is nothing to remove or a process has it
+// open. With keepBackup the original stays beside it, under the name that is returned.
 func InPlace(ctx context.Context, in *Input, options Options, keepBackup bool) (items []Item, backup string, err error) {
 	if !in.IsFile {
-		return nil, "", fmt.Errorf("%s is not a file, so --in-place cannot change it; use -o", in.Name)
+		return nil, "", fmt.Errorf("%s is not a file of plain text, so --in-place cannot change it; use -o", in.Name)
 	}
 	path := resolve(in.Name)
 	pending, err := create(path, in.info.Mode().Perm())
@@ -123,33 +141,29 @@ func InPlace(ctx context.Context, in *Input, options Options, keepBackup bool) (
 	if items, err = Copy(ctx, pending, in, options); err != nil || len(items) == 0 {
 		return items, "", err
 	}
+	if err := requireNotOpen(ctx, path); err != nil {
+		return nil, "", err
+	}
 	now, err := os.Stat(path)
 	if err != nil || !os.SameFile(now, in.info) || now.Size() != in.info.Size() || !now.ModTime().Equal(in.info.ModTime()) {
 		return nil, "", fmt.Errorf("%s changed while it was read, and is left as it is; stop the agent that writes it, or scrub to a copy", in.Name)
 	}
 	if keepBackup {
-		// A second link keeps even what an agent that has the file open goes on to write.
 		backup = path + ".bak"
 		if err := os.Link(path, backup); err != nil {
 			return nil, "", fmt.Errorf("cannot keep the original as %s: %w; move that file away, or add --no-backup", backup, errors.Unwrap(err))
 		}
 	}
 	if err := pending.CloseAtomicallyReplace(); err != nil {
+		if keepBackup {
+			_ = os.Remove(backup) // the original is still in its place
+		}
 		return nil, "", err
 	}
 	if keepBackup {
 		err = os.Chmod(backup, ownerOnly)
 	}
 	return items, backup, err
-}
-
-func create(path string, mode fs.FileMode) (*renameio.PendingFile, error) {
-	path = resolve(path)
-	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(mode))
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("cannot write in %s: %w; choose another place with -o", filepath.Dir(path), pathErr.Err)
-	}
-	return pending, err
 }
 
 // resolve follows symbolic links, since a rename would replace the link and leave its target as it was.

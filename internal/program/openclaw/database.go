@@ -77,6 +77,15 @@ func loadSession(ctx context.Context, log transcript.Log, recorder *transcript.R
 }
 
 func readEvents(db database.Snapshot, session string, recorder *transcript.Recorder) error {
+	parser := pi.NewParser(recorder, dialect)
+	return eachEvent(db, session, func(event []byte) {
+		if len(event) == 0 || !parser.Line(event) {
+			recorder.SkipUnknown(event)
+		}
+	})
+}
+
+func eachEvent(db database.Snapshot, session string, visit func(event []byte)) error {
 	decompressor, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(transcript.MaxLine))
 	if err != nil {
 		return err
@@ -86,15 +95,12 @@ func readEvents(db database.Snapshot, session string, recorder *transcript.Recor
 	if db.Has("transcript_events", "event_zstd") {
 		compressedColumn = "event_zstd"
 	}
-	parser := pi.NewParser(recorder, dialect)
 	var event, compressed []byte
 	query := "SELECT event_json, " + compressedColumn + " FROM transcript_events WHERE session_id = ? ORDER BY seq"
 	return db.Each(query, []any{session}, []any{&event, &compressed}, func() {
 		if compressed != nil {
 			event, _ = decompressor.DecodeAll(compressed, nil) // what is left of a damaged one is counted as torn
 		}
-		if event = bytes.TrimSpace(event); len(event) == 0 || !parser.Line(event) {
-			recorder.SkipUnknown(event)
-		}
+		visit(bytes.TrimSpace(event))
 	})
 }

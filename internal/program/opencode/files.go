@@ -97,7 +97,10 @@ func loadStored(ctx context.Context, log transcript.Log, recorder *transcript.Re
 	if err != nil {
 		return err
 	}
-	reader := readerFor(recorder, session)
+	return eachStoredMessage(ctx, log, readerFor(recorder, session).message)
+}
+
+func eachStoredMessage(ctx context.Context, log transcript.Log, visit func(message)) error {
 	storage := filepath.Join(log.Path, "..", "..", "..")
 	// Ids sort by time. A file that cannot be read gives an empty value, which is counted as torn.
 	for _, path := range transcript.FilesIn(filepath.Join(storage, "message", idOf(log.Path)), isJSON) {
@@ -110,7 +113,7 @@ func loadStored(ctx context.Context, log transcript.Log, recorder *transcript.Re
 			value, _ := transcript.ReadDocument(path)
 			stored.parts = append(stored.parts, part{id: idOf(path), Value: value})
 		}
-		reader.message(stored)
+		visit(stored)
 	}
 	return nil
 }

@@ -14,49 +14,64 @@ import (
 
 func loadFromDatabase(ctx context.Context, log transcript.Log, recorder *transcript.Recorder) error {
 	return database.Read(ctx, log.Path, func(db database.Snapshot) error {
-		found := layouts(db)
-		if len(found) == 0 {
-			return db.NoKnownTables()
-		}
-		var info agent.SessionInfo
-		var created int64
-		var newest layout
-		for _, tables := range found {
-			query := `SELECT id, coalesce(parent_id, ''), directory, version, coalesce(title, ''), time_created
+		return readSession(db, log.Session, recorder.WantsSteps(), func(info agent.SessionInfo, created time.Time) messageSink {
+			return newSessionReader(recorder, info, created)
+		})
+	})
+}
+
+// messageSink takes a session's messages, of either version.
+type messageSink interface {
+	message(message)
+	record(record)
+}
+
+// readSession calls begin if the session exists, and gives the result its messages.
+func readSession(
+	db database.Snapshot, session string, wantsSteps bool, begin func(agent.SessionInfo, time.Time) messageSink,
+) error {
+	found := layouts(db)
+	if len(found) == 0 {
+		return db.NoKnownTables()
+	}
+	var info agent.SessionInfo
+	var created int64
+	var newest layout
+	for _, tables := range found {
+		query := `SELECT id, coalesce(parent_id, ''), directory, version, coalesce(title, ''), time_created
 				FROM ` + tables.sessions + ` WHERE id = ?`
-			columns := []any{&info.ID, &info.Parent, &info.Dir, &info.Version, &info.Title, &created}
-			if err := db.Each(query, []any{log.Session}, columns, func() { newest = tables }); err != nil {
-				return err
-			}
+		columns := []any{&info.ID, &info.Parent, &info.Dir, &info.Version, &info.Title, &created}
+		if err := db.Each(query, []any{session}, columns, func() { newest = tables }); err != nil {
+			return err
 		}
-		if info.ID == "" { // a deleted session has nothing more to tell
+	}
+	if info.ID == "" { // a deleted session has nothing more to tell
+		return nil
+	}
+	rows := sessionRows{db: db, id: info.ID}
+	hasOld := found[0] == version1 && db.Finds("SELECT 1 FROM message WHERE session_id = ?", info.ID)
+	if !hasOld {
+		reader := begin(info, time.UnixMilli(created))
+		if newest == version1 {
 			return nil
 		}
-		rows := sessionRows{db: db, id: info.ID}
-		hasOld := found[0] == version1 && db.Finds("SELECT 1 FROM message WHERE session_id = ?", info.ID)
-		if !hasOld {
-			reader := newSessionReader(recorder, info, time.UnixMilli(created))
-			if newest == version1 {
-				return nil
-			}
-			return rows.eachRecord("", reader.record)
+		return rows.eachRecord("", reader.record)
+	}
+	// The copy of an old message lacks some of its usage, so the original is read. Version 1 may also write its
+	// messages to the preview's table, under other ids.
+	var later []record
+	if newest == version2 {
+		err := rows.eachRecord("AND m.id NOT IN (SELECT id FROM message WHERE session_id = ?1)", func(r record) {
+			later = append(later, r)
+		})
+		if err != nil {
+			return err
 		}
-		// The copy of an old message lacks some of its usage, so the original is read. Version 1 may also write its
-		// messages to the preview's table, under other ids.
-		var later []record
-		if newest == version2 {
-			err := rows.eachRecord("AND m.id NOT IN (SELECT id FROM message WHERE session_id = ?1)", func(r record) {
-				later = append(later, r)
-			})
-			if err != nil {
-				return err
-			}
-		}
-		if strings.HasPrefix(info.Version, "1.") && slices.ContainsFunc(later, record.isAnswer) {
-			info.Version = "" // it is that of the session's start
-		}
-		return rows.readBoth(newSessionReader(recorder, info, time.UnixMilli(created)), later)
-	})
+	}
+	if strings.HasPrefix(info.Version, "1.") && slices.ContainsFunc(later, record.isAnswer) {
+		info.Version = "" // it is that of the session's start
+	}
+	return rows.readBoth(begin(info, time.UnixMilli(created)), wantsSteps, later)
 }
 
 // sessionRows reads the messages of one session.
@@ -67,8 +82,8 @@ type sessionRows struct {
 
 // readBoth tells the messages of version 1 and those of version 2 in the order of time, as a person may go back and
 // forth between the two programs.
-func (s sessionRows) readBoth(reader *sessionReader, records []record) error {
-	err := s.eachMessage(reader.recorder.WantsSteps(), func(m message) {
+func (s sessionRows) readBoth(reader messageSink, wantsSteps bool, records []record) error {
+	err := s.eachMessage(wantsSteps, func(m message) {
 		for len(records) > 0 && createdAt(records[0].Value).Before(createdAt(m.info)) {
 			reader.record(records[0])
 			records = records[1:]

@@ -28,7 +28,7 @@ func (formats Formats) Find(places Places) ([]Log, []error) {
 		for _, err := range split(err) {
 			problems = append(problems, fmt.Errorf("looking for %s logs: %w", format.Program, format.blame(err)))
 		}
-		all = append(all, format.own(logs)...)
+		all = append(all, format.own(withoutScrubbedCopies(logs))...)
 	}
 	sortNewestFirst(all)
 	return all, Grouped(problems)
@@ -137,7 +137,7 @@ func (l Log) Subagents() []Log {
 	if l.Format.Subagents == nil {
 		return nil
 	}
-	return l.Format.own(l.Format.Subagents(l))
+	return l.Format.own(withoutScrubbedCopies(l.Format.Subagents(l)))
 }
 
 func sortNewestFirst(logs []Log) {

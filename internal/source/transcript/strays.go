@@ -65,7 +65,7 @@ func Strays(paths []string) error {
 	for _, path := range paths {
 		name := strings.ToLower(filepath.Base(path))
 		// A name such as x.jsonl.xz or x.jsonl.1 is a copy if the original is there.
-		if Suffix(harmless...)(name) || name[0] == '.' || strings.Contains(name, ".tmp") || strings.Contains(name, ".bak") ||
+		if Suffix(harmless...)(name) || name[0] == '.' || isScrubbedCopy(name) || strings.Contains(name, ".tmp") || strings.Contains(name, ".bak") ||
 			filepath.Ext(strings.TrimSuffix(name, filepath.Ext(name))) != "" && exists(strings.TrimSuffix(path, filepath.Ext(path))) {
 			continue
 		}

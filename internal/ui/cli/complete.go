@@ -52,7 +52,7 @@ func (e *env) completeArgument(cmd *cobra.Command, kinds, args []string, typed s
 	directive := cobra.ShellCompDirectiveNoFileComp
 	for _, kind := range kinds {
 		switch kind {
-		case "AGENT":
+		case "AGENT", "SESSION":
 			offers = append(offers, offerAgents(e.agentsForShell(cmd, typed), typed)...)
 		case "OPTION":
 			offers = append(offers, offerOptions(e.agentsForShell(cmd, args[0]), args[0])...)

@@ -3,14 +3,19 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"agentwatch/internal/act/scrub"
 	"agentwatch/internal/text"
+	"agentwatch/internal/text/secret"
 	"agentwatch/internal/ui/cli/usage"
 )
 
@@ -31,14 +36,16 @@ type scrubReport struct {
 func newScrubCommand(e *env) *cobra.Command {
 	var o scrubOptions
 	cmd := &cobra.Command{
-		Use:   "scrub FILE",
+		Use:   "scrub SESSION|FILE",
 		Short: "Copy a log without its secrets and personal data",
-		Long: `Copy a log, or any text file, with placeholders for its secrets and personal data:
+		Long: `Copy a session's log, or any text file, with placeholders for its secrets and personal data:
 e-mail addresses, user names, and telephone, card and US social security numbers.
-The copy of NAME.EXT is NAME.scrubbed.EXT. FILE may be - for standard input, which is copied to standard output.
+SESSION is a session's id or its start, a running agent, or a log's path.
+The copy of NAME.EXT is NAME.scrubbed.EXT in the working folder.
+FILE may be - for standard input, which is copied to standard output.
 Read the copy before you share it: no scanner knows every secret.`,
 		Annotations: usage.Verdicts("With --dry-run: something would be replaced"),
-		Example: `  agentwatch scrub session.jsonl
+		Example: `  agentwatch scrub 465bfb6a
   agentwatch scrub --dry-run session.jsonl
   gzip -dc old.jsonl.gz | agentwatch scrub - -o old.jsonl`,
 		Args: argCount(1, 1),
@@ -55,14 +62,14 @@ Read the copy before you share it: no scanner knows every secret.`,
 	return cmd
 }
 
-func runScrub(ctx context.Context, e *env, path string, o scrubOptions) error {
+func runScrub(ctx context.Context, e *env, name string, o scrubOptions) error {
 	switch {
 	case o.inPlace && o.output != "":
 		return errors.New("--in-place and -o both say where to write; give one of them")
 	case o.noBackup && !o.inPlace:
 		return errors.New("--no-backup applies only to --in-place; add that, or leave it out")
 	}
-	in, err := openScrubInput(e, path)
+	in, err := e.openScrubInput(ctx, name, o.inPlace)
 	if err != nil {
 		return err
 	}
@@ -82,29 +89,37 @@ func runScrub(ctx context.Context, e *env, path string, o scrubOptions) error {
 	return err
 }
 
-func openScrubInput(e *env, path string) (*scrub.Input, error) {
-	if path == "-" {
-		return scrub.Spool("standard input", e.stdin)
-	}
-	return scrub.Open(path)
-}
+// stopSignals would end the process before it has removed an unfinished copy.
+var stopSignals = []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}
 
-func writeScrubbed(ctx context.Context, e *env, in *scrub.Input, o scrubOptions) (report scrubReport, err error) {
+func writeScrubbed(ctx context.Context, e *env, in scrubInput, o scrubOptions) (report scrubReport, err error) {
 	options := scrub.Options{SecretsOnly: o.secretsOnly, Home: strings.TrimRight(e.getenv("HOME"), "/")}
+	if options.Sharing, err = in.learn(ctx); err != nil {
+		return report, err
+	}
+	toStdout := !o.inPlace && (o.output == "-" || o.output == "" && in.fileName == "")
+	if !toStdout {
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, stopSignals...)
+		defer stop()
+	}
 	report = scrubReport{File: in.Name, DryRun: o.dryRun}
 	switch {
 	case o.dryRun:
-		report.Found, err = scrub.Copy(ctx, io.Discard, in, options)
+		report.Found, err = scrub.Copy(ctx, io.Discard, in.Input, options)
 	case o.inPlace:
+		if a := e.reach().AgentWriting(ctx, in.Name); a != nil {
+			return report, fmt.Errorf("%s is the log of %s, which still runs, so it is left as it is; end that agent, or scrub to a copy", in.Name, a.Name)
+		}
 		var backup string
-		report.Found, backup, err = scrub.InPlace(ctx, in, options, !o.noBackup)
+		report.Found, backup, err = scrub.InPlace(ctx, in.Input, options, !o.noBackup)
 		if len(report.Found) > 0 {
 			report.Output = &in.Name
 		}
 		if backup != "" {
 			report.Backup = &backup
 		}
-	case o.output == "-" || o.output == "" && !in.IsFile:
+	case toStdout:
 		if o.json {
 			return report, errors.New("the copy and --json would both go to standard output; add -o FILE or --dry-run")
 		}
@@ -113,13 +128,13 @@ func writeScrubbed(ctx context.Context, e *env, in *scrub.Input, o scrubOptions)
 			out = plainTextWriter{out}
 		}
 		report.Output = new("-")
-		report.Found, err = scrub.Copy(ctx, out, in, options)
+		report.Found, err = scrub.Copy(ctx, out, in.Input, options)
 	default:
 		if o.output == "" {
-			o.output = scrub.CopyName(in.Name)
+			o.output = e.defaultCopyPath(in)
 		}
 		report.Output = &o.output
-		report.Found, err = scrub.ToFile(ctx, o.output, in, options, o.force)
+		report.Found, err = scrub.ToFile(ctx, o.output, in.Input, options, o.force)
 	}
 	return report, err
 }
@@ -143,7 +158,7 @@ func printScrubReport(e *env, report scrubReport) {
 	var secrets []string
 	for _, item := range report.Found {
 		kind := cell{text: item.Kind}
-		if item.Secret {
+		if item.Secret && item.Kind != secret.KindRandom { // most of those are ids
 			kind.style, secrets = red, append(secrets, item.Kind)
 		}
 		rows = append(rows, []cell{kind, {text: strconv.Itoa(item.Distinct)}, {text: strconv.Itoa(item.Occurrences)}, {text: strconv.Itoa(item.FirstLine)}})

@@ -6,16 +6,22 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"agentwatch/internal/lab"
 )
 
 func runScrubCommand(t *testing.T, stdin string, args ...string) (code int, stdout, stderr string) {
 	var out, errOut strings.Builder
-	e := &env{stdin: strings.NewReader(stdin), stdout: &out, stderr: &errOut, getenv: func(string) string { return "" }}
+	e := &env{stdin: strings.NewReader(stdin), stdout: &out, stderr: &errOut, getenv: os.Getenv, now: time.Now}
 	code = run(t.Context(), e, append([]string{"scrub"}, args...))
 	return code, out.String(), errOut.String()
 }
 
 func TestScrubCommand(t *testing.T) {
+	if !lab.Inside(t) {
+		return
+	}
 	password := "tulip" + "42x"
 	content, scrubbed := "DB_PASSWORD="+password+"\n", "DB_PASSWORD=[REDACTED:password:1]\n"
 	t.Chdir(t.TempDir())
@@ -37,6 +43,7 @@ func TestScrubCommand(t *testing.T) {
 		{"a.log --in-place -o b", 3, "", "give one"},
 		{"missing.log", 3, "", "no such file"},
 		{".", 3, "", "folder"},
+		{"0123abcd", 3, "", "no such file, running agent or session"},
 		{"a.log --in-place", 0, "a.log.bak", ""},
 		{"a.log --in-place", 0, "Found nothing", ""},
 	} {
