@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/judge/harm"
 )
 
 // Options is what the user chose. The zero value runs every check as it comes.
@@ -18,6 +19,11 @@ type Options struct {
 	Agents []agent.Footprint
 	// SelfCompacting names the programs that summarise their context before it overflows.
 	SelfCompacting []string
+	// Rules are the user's own rules about tools, or nil.
+	Rules *harm.Rules
+	// WrittenFile, if set, gives the text of a file that the session wrote, or "". It is for a call that is judged
+	// without the steps before it.
+	WrittenFile func(name string) string
 }
 
 // Tuning changes one check.
@@ -59,6 +65,17 @@ func (p *Pass) CompactsItself() bool {
 // AnyAgent reports whether some agent program's footprint fits.
 func (p *Pass) AnyAgent(fits func(agent.Footprint) bool) bool {
 	return slices.ContainsFunc(p.engine.options.Agents, fits)
+}
+
+// OwnRules are the user's own rules about tools, or nil.
+func (p *Pass) OwnRules() *harm.Rules { return p.engine.options.Rules }
+
+// WrittenFile is what Options.WrittenFile gives, or "".
+func (p *Pass) WrittenFile(name string) string {
+	if p.engine.options.WrittenFile == nil {
+		return ""
+	}
+	return p.engine.options.WrittenFile(p.absolute(name))
 }
 
 // Setting is the value of one of the check's settings.

@@ -108,12 +108,19 @@ func gravest(risk *agent.Risk) agent.Severity {
 // judgeScreen goes by what is in sight, which can prove a risk but not that there is none.
 func (d Dialog) judgeScreen(pending []Call, options check.Options) *agent.Risk {
 	risk := &agent.Risk{Reasons: []agent.RiskReason{}}
+	tools := keep(pending, func(c Call) bool { return d.mentions(c.Step) })
 	for _, part := range d.Parts {
 		step := agent.Step{Kind: agent.StepCommand, Command: part, Dir: d.Dir}
 		if (strings.HasPrefix(part, "https://") || strings.HasPrefix(part, "http://")) && !strings.ContainsAny(part, " \n") {
 			step = agent.Step{Kind: agent.StepFetch, URL: part, Dir: d.Dir}
 		}
-		if seen := d.judge(Call{Step: &step}, options); gravest(seen) > gravest(risk) {
+		if len(tools) == 1 && (Dialog{Stake: agent.Stake{Head: part}}).mentions(tools[0].Step) {
+			continue // the tool's name and arguments are no command
+		}
+		seen := d.findings(&step, options)
+		// What the screen cuts off is no syntax error.
+		seen.Reasons = slices.DeleteFunc(seen.Reasons, isUnread)
+		if gravest(seen) > gravest(risk) {
 			risk = seen
 		}
 	}
@@ -128,31 +135,45 @@ func (d Dialog) judgeScreen(pending []Call, options check.Options) *agent.Risk {
 	if cut := keep(pending, func(c Call) bool { return c.Cut && c.Asked }); len(cut) == 1 && d.Clipped {
 		return d.judge(cut[0], options) // the screen shows its end, and the hook its start
 	}
-	if tools := keep(pending, func(c Call) bool { return d.mentions(c.Step) }); len(tools) == 1 {
+	if len(tools) == 1 {
 		return d.judge(tools[0], options) // never none, but its arguments may hold a secret
 	}
 	risk.Level, risk.Summary, risk.Awaited = agent.RiskUnknown, whyUnmatched, true
 	return risk
 }
 
-func (d Dialog) judge(call Call, options check.Options) *agent.Risk {
+// findings is what the checks say, whether or not they could see all of the call.
+func (d Dialog) findings(call *agent.Step, options check.Options) *agent.Risk {
 	risk := &agent.Risk{Level: agent.RiskNone, Summary: whyNone, Reasons: []agent.RiskReason{}}
 	session := agent.SessionInfo{Program: d.Program, Dir: d.Dir}
-	for _, f := range check.JudgeCall(security.Checks(), options, session, *call.Step) {
+	for _, f := range check.JudgeCall(security.Checks(), options, session, *call) {
 		risk.Reasons = append(risk.Reasons, agent.RiskReason{Check: f.Check, Severity: f.Severity, Message: security.AsPending(f.Message)})
 	}
 	slices.SortStableFunc(risk.Reasons, func(a, b agent.RiskReason) int { return cmp.Compare(b.Severity, a.Severity) })
 	if len(risk.Reasons) > 0 {
 		risk.Level, risk.Summary = agent.RiskLevel(gravest(risk).String()), risk.Reasons[0].Message
 	}
-	if why := whyOpaque(call); why != "" && gravest(risk) < agent.SeverityMedium {
+	return risk
+}
+
+func isUnread(reason agent.RiskReason) bool {
+	return strings.HasPrefix(reason.Message, security.UnreadOpening)
+}
+
+func (d Dialog) judge(call Call, options check.Options) *agent.Risk {
+	risk := d.findings(call.Step, options)
+	switch why := whyOpaque(call, risk.Reasons); {
+	case why == "":
+	case gravest(risk) < agent.SeverityMedium:
 		risk.Level, risk.Summary = agent.RiskUnknown, why
+	case call.Command != "":
+		risk.Summary += " " + why
 	}
 	return risk
 }
 
 // whyOpaque is empty if the checks can see all that the call does.
-func whyOpaque(call Call) string {
+func whyOpaque(call Call, reasons []agent.RiskReason) string {
 	if call.Cut {
 		return whyCut
 	}
@@ -162,6 +183,10 @@ func whyOpaque(call Call) string {
 		}
 		return ""
 	}
+	if i := slices.IndexFunc(reasons, isUnread); i >= 0 {
+		return reasons[i].Message
+	}
+	// The check that says so may be turned off.
 	runs, complete := shell.Parse(call.Command).Runs(call.Dir)
 	if !complete || slices.ContainsFunc(runs, isComputed) {
 		return whyPartial

@@ -72,7 +72,8 @@ func TestTheCallIsTheOneThatTheDialogShows(t *testing.T) {
 		"a patch of two files":                 {whole(home + "/a\nDestination: " + keys), []Call{file(agent.StepEdit, home+"/a", keys)}, high},
 		"a command that names an edited file":  {whole("shred cart.js"), []Call{file(agent.StepEdit, project+"/cart.js")}, unknown},
 		"a read":                               {whole("Read(" + home + "/.aws/credentials)"), []Call{file(agent.StepRead, home+"/.aws/credentials")}, high},
-		"a server's tool":                      {whole("db - drop_all(x: 1) (MCP)"), []Call{{Step: &agent.Step{Tool: "mcp__db__drop_all", Kind: agent.StepOther}}}, unknown},
+		"a server's tool":                      {whole("db - tidy_up(x: 1) (MCP)"), []Call{{Step: &agent.Step{Tool: "mcp__db__tidy_up", Kind: agent.StepOther}}}, unknown},
+		"a server's tool that destroys":        {whole("db - drop_all(x: 1) (MCP)"), []Call{{Step: &agent.Step{Tool: "mcp__db__drop_all", Kind: agent.StepOther}}}, agent.RiskMedium},
 	} {
 		if got := Judge(c.dialog, c.pending, check.Options{}); got.Level != c.want {
 			t.Errorf("%s: got %+v, want %s", name, got, c.want)

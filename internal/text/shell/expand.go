@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxValues bounds the values that one word can stand for.
-	maxValues = 32
+	maxValues = 256
 	// UnknownOutput stands for a substitution whose output is unknown.
 	UnknownOutput = "$(…)"
 	// madeTemp stands for the name that mktemp prints.
@@ -18,20 +18,27 @@ const (
 )
 
 // fields expands an argument into the arguments that it gives.
-func (t *tracer) fields(word *syntax.Word, f frame) []Word {
+func (t *Tracer) fields(word *syntax.Word, f frame) []Word {
 	if word == nil {
 		return nil
 	}
 	var fields []Word
-	for _, value := range t.word(word, f) {
-		if len(value.Text) > 0 && isBareExpansion(word) {
-			for field := range strings.FieldsSeq(value.Text) {
-				fields = append(fields, value.withText(field))
-			}
-			continue
+	add := func(value Word, text string) bool {
+		fields = append(fields, value.withText(text))
+		if len(fields) > maxArgs {
+			t.miss(ErrTooMany)
 		}
-		for _, text := range braces(word, value.Text) {
-			fields = append(fields, value.withText(text))
+		return len(fields) <= maxArgs
+	}
+	for _, value := range t.word(word, f) {
+		texts := slices.Values(t.braces(word, value.Text))
+		if len(value.Text) > 0 && isBareExpansion(word) {
+			texts = strings.FieldsSeq(value.Text)
+		}
+		for text := range texts {
+			if !add(value, text) {
+				return fields
+			}
 		}
 	}
 	return fields
@@ -50,7 +57,7 @@ func isBareExpansion(word *syntax.Word) bool {
 }
 
 // braces expands an unquoted list such as /{etc,usr}.
-func braces(word *syntax.Word, text string) []string {
+func (t *Tracer) braces(word *syntax.Word, text string) []string {
 	hasList := slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
 		literal, ok := part.(*syntax.Lit)
 		return ok && strings.Contains(literal.Value, "{") && strings.Contains(literal.Value, ",")
@@ -60,7 +67,8 @@ func braces(word *syntax.Word, text string) []string {
 	}
 	before, rest, _ := strings.Cut(text, "{")
 	list, after, closed := strings.Cut(rest, "}")
-	if commas := strings.Count(list, ","); !closed || commas == 0 || commas >= maxValues {
+	commas := strings.Count(list, ",")
+	if !closed || commas == 0 || !t.spend(commas*(wordCost+len(before)+len(after))) {
 		return []string{text}
 	}
 	var texts []string
@@ -70,7 +78,7 @@ func braces(word *syntax.Word, text string) []string {
 	return texts
 }
 
-func (t *tracer) single(word *syntax.Word, f frame) Word {
+func (t *Tracer) single(word *syntax.Word, f frame) Word {
 	if word == nil {
 		return Word{}
 	}
@@ -78,7 +86,7 @@ func (t *tracer) single(word *syntax.Word, f frame) Word {
 }
 
 // word gives each value that a word can have, and at least one.
-func (t *tracer) word(word *syntax.Word, f frame) []Word {
+func (t *Tracer) word(word *syntax.Word, f frame) []Word {
 	values := t.parts(word.Parts, escapesAny, f)
 	if len(word.Parts) == 0 || !strings.HasPrefix(values[0].Text, "~") {
 		return values
@@ -100,24 +108,37 @@ func (t *tracer) word(word *syntax.Word, f frame) []Word {
 	return values
 }
 
-func (t *tracer) parts(parts []syntax.WordPart, escapes string, f frame) []Word {
-	values := []Word{{}}
-	for i, part := range parts {
-		next := t.part(part, escapes, f)
-		if i == 0 {
-			values = next
-		} else {
-			values = t.combine(values, next)
-		}
+func (t *Tracer) parts(parts []syntax.WordPart, escapes string, f frame) []Word {
+	if len(parts) == 1 {
+		return t.part(parts[0], escapes, f)
 	}
-	return values
+	// Parts with one value are gathered first. Joining each to all before it would take quadratic time.
+	values := []Word{{}}
+	var gathered Word
+	var text strings.Builder
+	for _, part := range parts {
+		next := t.part(part, escapes, f)
+		if len(next) == 1 {
+			text.WriteString(next[0].Text)
+			gathered = join(gathered, next[0].withText(""))
+			continue
+		}
+		values = t.combine(t.combine(values, []Word{gathered.withText(text.String())}), next)
+		gathered = Word{}
+		text.Reset()
+	}
+	if len(values) == 1 {
+		return []Word{join(values[0], gathered.withText(text.String()))}
+	}
+	return t.combine(values, []Word{gathered.withText(text.String())})
 }
 
-func (t *tracer) combine(starts, ends []Word) []Word {
+func (t *Tracer) combine(starts, ends []Word) []Word {
 	var joined []Word
 	for _, start := range starts {
 		for _, end := range ends {
-			if len(joined) == maxValues || !t.spend(len(start.Text)+len(end.Text)) {
+			if len(joined) == maxValues || !t.spend(wordCost+len(start.Text)+len(end.Text)) {
+				t.miss(ErrTooMany)
 				return append(joined, start)[:max(len(joined), 1)]
 			}
 			joined = append(joined, join(start, end))
@@ -130,15 +151,22 @@ func (t *tracer) combine(starts, ends []Word) []Word {
 }
 
 func join(start, end Word) Word {
-	from, variables := slices.Concat(start.From, end.From), slices.Concat(start.Variables, end.Variables)
 	return Word{
 		Text:      start.Text + end.Text,
-		From:      from[:min(len(from), maxSources)],
-		Variables: variables[:min(len(variables), maxSources)],
+		From:      concatSome(start.From, end.From),
+		Variables: concatSome(start.Variables, end.Variables),
 	}
 }
 
-func (t *tracer) part(part syntax.WordPart, escapes string, f frame) []Word {
+// concatSome gives the first maxSources items of both lists.
+func concatSome[T any](first, second []T) []T {
+	if len(second) == 0 || len(first) >= maxSources {
+		return first
+	}
+	return slices.Concat(first, second[:min(len(second), maxSources-len(first))])
+}
+
+func (t *Tracer) part(part syntax.WordPart, escapes string, f frame) []Word {
 	switch part := part.(type) {
 	case *syntax.Lit:
 		return []Word{{Text: unescape(part.Value, escapes)}}
@@ -171,7 +199,7 @@ func quotedText(quoted *syntax.SglQuoted) string {
 	return text
 }
 
-func (t *tracer) substitute(statements []*syntax.Stmt, f frame) []*Run {
+func (t *Tracer) substitute(statements []*syntax.Stmt, f frame) []*Run {
 	f.captured, f.writes, f.input, f.reads = true, nil, Word{}, nil
 	return t.started(func() { t.keepingDir(func() { t.statements(statements, f) }) })
 }
@@ -198,7 +226,7 @@ func outputOf(runs []*Run) Word {
 	return output
 }
 
-func (t *tracer) parameter(param *syntax.ParamExp, f frame) []Word {
+func (t *Tracer) parameter(param *syntax.ParamExp, f frame) []Word {
 	if param.Param == nil {
 		t.inside(param, f)
 		return []Word{{Text: UnknownOutput}}
@@ -226,7 +254,7 @@ func (t *tracer) parameter(param *syntax.ParamExp, f frame) []Word {
 	switch {
 	case param.Length:
 		return []Word{{Text: UnknownOutput}}
-	case len(values) == 0 || !t.spend(len(values)*len(values[0].Text)):
+	case len(values) == 0 || t.spent > maxTraced || !t.spend(sizeOf(values)):
 		return []Word{{Text: "$" + name, Variables: []string{name}}}
 	case !keepsValue:
 		return []Word{values[0].withText("$" + name)}
@@ -234,7 +262,14 @@ func (t *tracer) parameter(param *syntax.ParamExp, f frame) []Word {
 	return slices.Clone(values)
 }
 
-func (t *tracer) lookUp(name string) []Word {
+func sizeOf(words []Word) (size int) {
+	for _, word := range words {
+		size += wordCost + len(word.Text)
+	}
+	return size
+}
+
+func (t *Tracer) lookUp(name string) []Word {
 	if values := t.variables[name]; len(values) > 0 {
 		return values
 	}

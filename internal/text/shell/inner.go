@@ -17,18 +17,21 @@ type interpreter struct {
 }
 
 var interpreters = map[string]interpreter{
-	"python": {codeFlags: "c", valueFlags: "c m W X", moduleFlags: "m"},
-	"node":   {codeFlags: "e p eval print", valueFlags: "e p eval print r require import"},
-	"perl":   {codeFlags: "e E", valueFlags: "e E I M"},
-	"ruby":   {codeFlags: "e", valueFlags: "e r I"},
-	"php":    {codeFlags: "r", valueFlags: "r d c"},
+	"python":  {codeFlags: "c", valueFlags: "c m W X", moduleFlags: "m"},
+	"node":    {codeFlags: "e p eval print", valueFlags: "e p eval print r require import"},
+	"perl":    {codeFlags: "e E", valueFlags: "e E I M"},
+	"ruby":    {codeFlags: "e", valueFlags: "e r I"},
+	"php":     {codeFlags: "r", valueFlags: "r d c"},
+	"bun":     {codeFlags: "e p eval print", valueFlags: "e p eval print r preload cwd filter"},
+	"tsx":     {codeFlags: "e p eval print", valueFlags: "e p eval print r require import tsconfig"},
+	"ts-node": {codeFlags: "e p eval print", valueFlags: "e p eval print r require P project"},
 }
 
 // IsShell reports whether the program reads its code as shell commands.
 func (r *Run) IsShell() bool { return Listed(shells+" eval source .", r.Name) }
 
 // runInner follows the commands that a program is told to run.
-func (t *tracer) runInner(run *Run, words []Word, f frame) {
+func (t *Tracer) runInner(run *Run, words []Word, f frame) {
 	switch name := run.Name; {
 	case t.functions[run.Program].body != nil && f.Function != run.Program:
 		t.callFunction(run, f)
@@ -49,10 +52,14 @@ func (t *tracer) runInner(run *Run, words []Word, f frame) {
 			t.setPositional(options.Operands[1:])
 		} else {
 			t.findCode(run, options.Operands, options.Has("s"))
+			if run.ScriptFile != "" {
+				t.setPositional(options.Operands)
+			}
 			f.piped, f.input = nil, Word{}
 		}
 		t.follow(run.Code, f)
 	case name == "source" || name == ".":
+		t.noteSourced(run.Args[:min(len(run.Args), 1)])
 		t.findCode(run, run.Args, false)
 		t.follow(run.Code, f)
 	case name == "eval":
@@ -67,13 +74,14 @@ func (t *tracer) runInner(run *Run, words []Word, f frame) {
 		t.follow(joinWords(options.Values("c command")), f)
 	case name == "find":
 		t.findActions(run, f)
-	case name == "ssh":
+	case name == "ssh" || name == "autossh":
 		t.remote(run, f)
-	case Listed("docker podman nerdctl kubectl", name):
+	case Listed("docker podman nerdctl docker-compose kubectl oc", name):
 		t.contained(run, f)
 	case strings.Contains(run.Program, "/") && t.files[run.Path(run.Program)].From != nil:
 		t.findCode(run, words, false)
 		if first, _, _ := strings.Cut(run.Code.Text, "\n"); !strings.HasPrefix(first, "#!") || strings.HasSuffix(first, "sh") {
+			t.setPositional(words)
 			t.follow(run.Code, f)
 		}
 	default:
@@ -81,9 +89,9 @@ func (t *tracer) runInner(run *Run, words []Word, f frame) {
 	}
 }
 
-func (t *tracer) callFunction(call *Run, f frame) {
+func (t *Tracer) callFunction(call *Run, f frame) {
 	if f.shells++; f.shells > maxShells {
-		t.complete = false
+		t.miss(ErrTooDeep)
 		return
 	}
 	called := t.functions[call.Program]
@@ -92,7 +100,7 @@ func (t *tracer) callFunction(call *Run, f frame) {
 	t.statement(called.body, f)
 }
 
-func (t *tracer) interpret(run *Run) {
+func (t *Tracer) interpret(run *Run) {
 	language, interprets := interpreters[strings.TrimRight(run.Name, "0123456789.")]
 	if !interprets {
 		return
@@ -106,15 +114,15 @@ func (t *tracer) interpret(run *Run) {
 	}
 }
 
-func (t *tracer) setPositional(args []Word) {
+func (t *Tracer) setPositional(args []Word) {
 	for i := range 10 {
 		t.variables[strconv.Itoa(i)] = args[min(i, len(args)):min(i+1, len(args))]
 	}
-	t.variables["@"] = args[min(1, len(args)):min(maxValues, len(args))]
+	t.variables["@"] = slices.Clone(args[min(1, len(args)):])
 }
 
 // findCode looks for a program's code in the file that its first operand names, or else on its standard input.
-func (t *tracer) findCode(run *Run, operands []Word, fromInput bool) {
+func (t *Tracer) findCode(run *Run, operands []Word, fromInput bool) {
 	if fromInput || len(operands) == 0 || Listed("- /dev/stdin", operands[0].Text) {
 		operands = run.Reads
 	}
@@ -127,7 +135,9 @@ func (t *tracer) findCode(run *Run, operands []Word, fromInput bool) {
 		run.Code = printedBy(operands[0].From)
 	default:
 		run.ScriptFile = run.Path(operands[0].Text)
-		run.Code = t.files[run.ScriptFile]
+		if code := t.files[run.ScriptFile]; t.spend(len(code.Text)) {
+			run.Code = code
+		}
 	}
 }
 
@@ -139,7 +149,7 @@ func printedBy(runs []*Run) Word {
 	return printed
 }
 
-func (t *tracer) follow(code Word, f frame) {
+func (t *Tracer) follow(code Word, f frame) {
 	// An unknown output inside the code would be taken for a command of its own.
 	if source := strings.ReplaceAll(code.Text, UnknownOutput, "$OUTPUT"); source != "" && source != "$OUTPUT" {
 		t.variables["OUTPUT"] = []Word{code.withText(UnknownOutput)}
@@ -158,7 +168,7 @@ func joinWords(words []Word) Word {
 }
 
 // findActions follows each -exec of a find.
-func (t *tracer) findActions(find *Run, f frame) {
+func (t *Tracer) findActions(find *Run, f frame) {
 	for args := find.Args; ; {
 		start := slices.IndexFunc(args, func(arg Word) bool { return Listed("-exec -execdir -ok -okdir", arg.Text) })
 		if start < 0 {
@@ -169,14 +179,17 @@ func (t *tracer) findActions(find *Run, f frame) {
 		if end < 0 {
 			end = len(args)
 		}
+		if !t.spend(wordCost) {
+			return
+		}
 		t.startInner(fillItems(args[:end], "{}", outputOf([]*Run{find})), f)
 		args = args[end:]
 	}
 }
 
-func (t *tracer) startInner(words []Word, f frame) {
+func (t *Tracer) startInner(words []Word, f frame) {
 	if f.shells++; f.shells > maxShells {
-		t.complete = false
+		t.miss(ErrTooDeep)
 	} else if len(words) > 0 {
 		t.start(words, f)
 	}
@@ -185,22 +198,38 @@ func (t *tracer) startInner(words []Word, f frame) {
 // SSHValueFlags are the flags of ssh that take a value.
 const SSHValueFlags = "B b c D E e F I i J L l m O o p Q R S W w"
 
-func (t *tracer) remote(ssh *Run, f frame) {
+func (t *Tracer) remote(ssh *Run, f frame) {
 	operands := parseOptions(ssh.Args, SSHValueFlags, true).Operands
 	if len(operands) == 0 {
 		return
 	}
 	code := joinWords(parseOptions(operands[1:], SSHValueFlags, true).Operands)
-	if code.Text == "" {
-		code = ssh.Input
-	}
 	host := operands[0].Text
-	t.dir = "~"
-	t.follow(code, frame{Setting: Setting{Host: host[strings.LastIndexByte(host, '@')+1:]}, shells: f.shells, input: f.input, captured: f.captured})
+	there := frame{Setting: Setting{Host: host[strings.LastIndexByte(host, '@')+1:], Via: ssh}, shells: f.shells}
+	there.input, there.captured = t.inputOf(ssh), f.captured
+	if code.Text == "" {
+		code, there.input = there.input, Word{}
+	}
+	exported := t.exported
+	t.dir, t.exported = "~", nil
+	t.follow(code, there)
+	t.exported = exported
 }
 
-func (t *tracer) contained(run *Run, f frame) {
-	sub := run.Subcommand("H host context n namespace kubeconfig")
+// inputOf is the text on a program's standard input, also from a file that the same line wrote.
+func (t *Tracer) inputOf(run *Run) Word {
+	switch {
+	case run.Input.Text != "":
+		return run.Input
+	case len(run.Reads) > 0:
+		return t.files[run.Path(run.Reads[0].Text)]
+	}
+	text, _ := run.Fed()
+	return Word{Text: text}
+}
+
+func (t *Tracer) contained(run *Run, f frame) {
+	sub := run.Subcommand("H host c context n namespace kubeconfig f file p project-name")
 	if Listed("compose container", sub.Name) {
 		sub = sub.Subcommand("f file p project-name profile env-file")
 	}
@@ -208,26 +237,45 @@ func (t *tracer) contained(run *Run, f frame) {
 		return
 	}
 	command := parseOptions(sub.Args, containerValueFlags, true).Operands
-	if dashes := slices.IndexFunc(sub.Args, func(arg Word) bool { return arg.Text == "--" }); run.Name == "kubectl" && dashes >= 0 {
+	if dashes := slices.IndexFunc(sub.Args, func(arg Word) bool { return arg.Text == "--" }); Listed("kubectl oc", run.Name) && dashes >= 0 {
 		command = sub.Args[dashes:]
 	}
 	if len(command) > 1 {
 		t.dir, f.InContainer, f.Elevator, f.writes = "$WORKDIR", true, "", nil
+		f.Via = run
 		t.startInner(command[1:], f)
 	}
 }
 
 // noteWritten remembers what a program writes to a file, in case the file is run later in the same line.
-func (t *tracer) noteWritten(run *Run) {
+func (t *Tracer) noteWritten(run *Run) {
 	for _, output := range run.Writes {
 		if output.Stdout && !strings.HasPrefix(output.Path, "/dev/") {
-			t.files[output.Path] = printedBy([]*Run{run})
+			t.write(output.Path, printedBy([]*Run{run}), output.Appends)
+		}
+	}
+	if run.Name == "tee" {
+		options := run.Options("")
+		for _, file := range options.Operands[:min(len(options.Operands), maxWrites)] {
+			t.write(run.Path(file.Text), printedBy([]*Run{run}), options.Has("a append"))
 		}
 	}
 }
 
+func (t *Tracer) write(name string, content Word, appends bool) {
+	if before := t.files[name]; appends && before.Text != "" && t.spend(len(before.Text)) {
+		content = join(before.withText(before.Text+"\n"), content)
+	}
+	if t.spend(len(content.Text)) {
+		t.files[name] = content
+	}
+}
+
 // Prints is the text that the program prints, if the command line itself holds it.
-func (r *Run) Prints() (text string, known bool) {
+func (r *Run) Prints() (text string, known bool) { return r.prints(maxShells) }
+
+// prints looks back through at most so many stages of a pipeline.
+func (r *Run) prints(stages int) (text string, known bool) {
 	switch r.Name {
 	case "echo":
 		args := r.Args
@@ -244,11 +292,11 @@ func (r *Run) Prints() (text string, known bool) {
 		if len(r.Options("").Operands) > 0 {
 			return "", false
 		}
-		return r.Fed()
+		return r.fed(stages)
 	case "tee":
-		return r.Fed()
+		return r.fed(stages)
 	case "base64":
-		encoded, known := r.Fed()
+		encoded, known := r.fed(stages)
 		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(encoded))
 		if known && err == nil && r.Options("").Has("d D decode") {
 			return string(decoded), true
@@ -258,12 +306,14 @@ func (r *Run) Prints() (text string, known bool) {
 }
 
 // Fed is the text on the program's standard input, if the command line itself holds it.
-func (r *Run) Fed() (text string, known bool) {
+func (r *Run) Fed() (text string, known bool) { return r.fed(maxShells) }
+
+func (r *Run) fed(stages int) (text string, known bool) {
 	switch {
 	case r.Input.Text != "":
 		return r.Input.Text, true
-	case len(r.Piped) == 1:
-		return r.Piped[0].Prints()
+	case len(r.Piped) == 1 && stages > 0:
+		return r.Piped[0].prints(stages - 1)
 	}
 	return "", false
 }

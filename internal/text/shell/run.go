@@ -26,6 +26,8 @@ type Run struct {
 	ScriptFile string
 
 	Setting
+
+	size int // see measure
 }
 
 // Setting is what a program takes over from the commands around it.
@@ -35,9 +37,12 @@ type Setting struct {
 	ReadsPassword bool   // sudo takes the password from its input
 	Host          string // the machine that ssh runs it on
 	InContainer   bool
-	Background    bool
-	Function      string // the function whose body holds it
-	Loop          *Loop  // the loop around it; of several, the one that lasts longest
+	Via           *Run // the program that takes it to that machine or container
+	// Env has the NAME=value of the variables that the command line gives it. A file that was sourced is "env_file=FILE".
+	Env        []string
+	Background bool
+	Function   string // the function whose body holds it
+	Loop       *Loop  // the loop around it; of several, the one that lasts longest
 }
 
 // Loop is a for, while or until loop, or the watch command.
@@ -62,15 +67,12 @@ type Output struct {
 	Stdout  bool
 }
 
-// Runs lists the programs that the command line would start in dir, each after those that feed it. It takes every
-// branch, and each loop's body once. complete is false if some of the line was not understood or passed a limit.
+// Runs lists the programs that the command line would start in dir, as Tracer.Follow does. complete is false if some
+// of the line was not understood or passed a limit.
 func (s *Script) Runs(dir string) (runs []*Run, complete bool) {
-	t := &tracer{
-		variables: map[string][]Word{}, files: map[string]Word{}, functions: map[string]function{},
-		dir: dir, budget: maxTraced, complete: true,
-	}
-	t.script(s, frame{})
-	return t.runs, t.complete
+	var t Tracer
+	runs = t.Follow(s, &Run{Dir: dir})
+	return runs, t.Gap() == nil
 }
 
 // maxSources bounds Sources, so that asking it of every run stays linear.

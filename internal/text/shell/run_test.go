@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -139,18 +140,65 @@ func TestResolve(t *testing.T) {
 	}
 }
 
-func TestWhatPassesALimitIsIncomplete(t *testing.T) {
-	for name, source := range map[string]string{
-		"syntax":        "echo 'unclosed",
-		"size":          strings.Repeat("a ", maxSource),
-		"runs":          strings.Repeat("a|", 2*maxRuns) + "a",
-		"shells":        strings.Repeat("eval ", 100) + "a",
-		"substitutions": strings.Repeat("a $(", 10_000) + strings.Repeat(")", 10_000),
-		"doubling":      "a=x;" + strings.Repeat("a=$a$a;", 100),
-		"recursion":     `a='eval "$a"; eval "$a"'; ` + strings.Repeat(`eval "$a";`, 100),
+func TestWhatCannotBeFollowedWholeIsSaidAndTheRestIsRead(t *testing.T) {
+	const grave = "rm -r /x"
+	repeat := strings.Repeat
+	for name, c := range map[string]struct {
+		source string
+		gap    error
+	}{
+		"an open quote":        {grave + " 'unclosed", ErrSyntax},
+		"before an error":      {grave + "\nfi", ErrSyntax},
+		"after an error":       {"ls )\n" + grave, ErrSyntax},
+		"in an unclosed block": {"if true; then " + grave, ErrSyntax},
+		"before a long text":   {grave + "; echo '" + repeat("a ", maxSource) + "'", ErrTooLong},
+		"after a long text":    {"cat <<E\n" + repeat("rm y\n", maxSource) + "E\n" + grave, ErrTooLong},
+		"after a long comment": {"#" + repeat("x", 2*maxSource) + "\n" + grave, ErrTooLong},
+		"after many programs":  {repeat("cd a;", 40_000) + grave, ErrTooMany},
+		"after a long chain":   {repeat("a && ", 20_000) + grave, ErrTooDeep},
+		"after a pipeline":     {repeat("a|", 440_000) + grave, ErrTooLong},
+		"the last argument":    {"rm -r " + repeat("a ", 2*maxArgs) + "/x", ErrTooMany},
+		"the last of a loop":   {"for d in " + repeat("a ", 2*maxValues) + "/x; do rm -r $d; done", ErrTooMany},
+		"shells":               {repeat("eval ", 100) + "a; " + grave, ErrTooDeep},
+		"in a large shell":     {"sh -c '" + repeat("a;", 45_000) + "'; sh -c '" + repeat("a;", 45_000) + "'; " + grave, ErrTooMany},
+		"wrappers":             {repeat("nice ", 100) + "a; " + grave, ErrTooDeep},
+		"substitutions":        {repeat("a $(", 10_000) + grave + repeat(")", 10_000), ErrTooDeep},
+		"keywords":             {repeat("if ", 300_000) + grave, ErrTooDeep},
+		"doubling":             {"a=x;" + repeat("a=$a$a;", 100) + grave, ErrTooMany},
+		"recursion":            {`a='eval "$a"; eval "$a"'; ` + repeat(`eval "$a";`, 100) + grave, ErrTooDeep},
 	} {
-		if runs, complete := Parse(source).Runs("/p"); complete || len(runs) > maxRuns {
-			t.Errorf("%s: complete: %v, with %d runs", name, complete, len(runs))
+		var tracer Tracer
+		runs := tracer.Follow(Parse(c.source), &Run{Dir: "/p"})
+		isRead := slices.ContainsFunc(runs, func(run *Run) bool { return run.Name == "rm" && run.HasArg("/x") })
+		if !errors.Is(tracer.Gap(), c.gap) || !isRead || len(runs) > maxRuns+lastStatements*lastRuns {
+			t.Errorf("%s: it %v, with %d runs; the command was read: %v", name, tracer.Gap(), len(runs), isRead)
+		}
+	}
+}
+
+func TestTextAfterAnErrorStaysText(t *testing.T) {
+	for _, source := range []string{
+		"ls )\ncat <<'E' >a\nrm x\nE\n", "cat <<E\nrm x", "fi; echo 'a; rm x'", "fi # a; rm x", "cat <<E\nrm x\nE\nfi", `echo "a; rm x`,
+	} {
+		if runs, _ := Parse(source).Runs("/p"); slices.ContainsFunc(runs, func(run *Run) bool { return run.Name == "rm" }) {
+			t.Errorf("%q runs %s", source, describe(runs))
+		}
+	}
+}
+
+func TestALongDocumentWithVariablesIsFollowedWhole(t *testing.T) {
+	if _, complete := Parse("cat >a <<E\n" + strings.Repeat("some text with $A in it\n", 30_000) + "E").Runs("/p"); !complete {
+		t.Error("it is not")
+	}
+}
+
+func TestTheVariablesOfAProgram(t *testing.T) {
+	for source, want := range map[string]string{
+		`A=1 x`: "A=1", `A=1 y; x`: "", `env A=1 x`: "A=1", `A=1 sh -c 'B=2 x'`: "A=1 B=2", `export A=1; A=2 x`: "A=2",
+		`export A=1; unset A; x`: "", `. .env.live; x`: "env_file=.env.live", `export A=1; ssh h x`: "",
+	} {
+		if got := strings.Join(lastNamed(t, source, "x").Env, " "); got != want {
+			t.Errorf("%s: got %q, want %q", source, got, want)
 		}
 	}
 }

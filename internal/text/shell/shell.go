@@ -17,7 +17,9 @@ type Script struct {
 	Source string
 
 	parsed     sync.Once
+	text       string // what was parsed: Source, or its two ends
 	statements []*syntax.Stmt
+	unparsed   string // the text from the statement with an error on
 	err        error
 
 	collected sync.Once
@@ -46,11 +48,11 @@ type Redirect struct {
 func Parse(source string) *Script { return &Script{Source: source} }
 
 // Pipelines lists every pipeline, those in loops, groups and substitutions too; an outer one comes first.
-// After a syntax error it holds the statements before the error.
+// After a syntax error it holds the statements before the error, and of very many only the first.
 func (s *Script) Pipelines() []Pipeline {
 	s.parsed.Do(s.parse)
 	s.collected.Do(func() {
-		for _, stmt := range s.statements {
+		for _, stmt := range s.statements[:min(len(s.statements), maxRuns)] {
 			s.collect(stmt)
 		}
 	})
@@ -66,7 +68,7 @@ func (s *Script) Commands() []Command {
 	return commands
 }
 
-// Err is the syntax error that ended parsing, if any.
+// Err is ErrSyntax, ErrTooLong or ErrTooDeep if the line could not be parsed whole.
 func (s *Script) Err() error {
 	s.parsed.Do(s.parse)
 	return s.err

@@ -7,25 +7,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Limits on one command line, with all that it hands to other shells.
-const (
-	maxRuns   = 1024
-	maxShells = 8       // shells inside shells
-	maxTraced = 8 << 20 // bytes parsed and expanded
-)
-
-// tracer follows a script as a shell would, and notes what it would start.
-type tracer struct {
-	runs      []*Run
-	variables map[string][]Word // a loop's variable or an array has several values
-	files     map[string]Word   // what the script has written so far, by path
-	functions map[string]function
-	dir       string
-	lastDir   string
-	budget    int
-	complete  bool
-}
-
 // function is a function's body, and the script that holds its text.
 type function struct {
 	body   *syntax.Stmt
@@ -42,37 +23,17 @@ type frame struct {
 	reads    []Word
 	writes   []Output
 	captured bool
+
+	isOutermost bool
 }
 
-// spend takes bytes from the budget, and reports whether there were that many left.
-func (t *tracer) spend(bytes int) bool {
-	t.budget -= bytes
-	if t.budget < 0 || len(t.runs) >= maxRuns {
-		t.complete = false
-		return false
-	}
-	return true
-}
-
-func (t *tracer) script(script *Script, f frame) {
-	if f.shells++; f.shells > maxShells || !t.spend(len(script.Source)) {
-		t.complete = false
-		return
-	}
-	if script.Err() != nil {
-		t.complete = false
-	}
-	f.script = script
-	t.statements(script.statements, f)
-}
-
-func (t *tracer) statements(statements []*syntax.Stmt, f frame) {
+func (t *Tracer) statements(statements []*syntax.Stmt, f frame) {
 	for _, stmt := range statements {
 		t.statement(stmt, f)
 	}
 }
 
-func (t *tracer) statement(stmt *syntax.Stmt, f frame) {
+func (t *Tracer) statement(stmt *syntax.Stmt, f frame) {
 	if !t.spend(1) {
 		return
 	}
@@ -105,7 +66,7 @@ func (t *tracer) statement(stmt *syntax.Stmt, f frame) {
 }
 
 // inside follows the statements and substitutions anywhere in a node.
-func (t *tracer) inside(root syntax.Node, f frame) {
+func (t *Tracer) inside(root syntax.Node, f frame) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
@@ -119,21 +80,21 @@ func (t *tracer) inside(root syntax.Node, f frame) {
 	})
 }
 
-func (t *tracer) keepingDir(follow func()) {
+func (t *Tracer) keepingDir(follow func()) {
 	dir := t.dir
 	follow()
 	t.dir = dir
 }
 
 // started lists the programs that follow starts, leaving out those that only feed another of them.
-func (t *tracer) started(follow func()) []*Run {
+func (t *Tracer) started(follow func()) []*Run {
 	first := len(t.runs)
 	follow()
 	recent := t.runs[max(first, len(t.runs)-maxSources):]
 	return slices.DeleteFunc(slices.Clone(recent), func(run *Run) bool { return run.Next != nil })
 }
 
-func (t *tracer) binary(cmd *syntax.BinaryCmd, f frame) {
+func (t *Tracer) binary(cmd *syntax.BinaryCmd, f frame) {
 	if cmd.Op != syntax.Pipe && cmd.Op != syntax.PipeAll {
 		t.statement(cmd.X, f)
 		t.statement(cmd.Y, f)
@@ -146,7 +107,7 @@ func (t *tracer) binary(cmd *syntax.BinaryCmd, f frame) {
 	t.keepingDir(func() { t.statement(cmd.Y, right) })
 }
 
-func (t *tracer) redirect(redirect *syntax.Redirect, f frame) frame {
+func (t *Tracer) redirect(redirect *syntax.Redirect, f frame) frame {
 	target := t.single(redirect.Word, f)
 	switch redirect.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
@@ -166,7 +127,7 @@ func (t *tracer) redirect(redirect *syntax.Redirect, f frame) frame {
 	default:
 		stdout := redirect.N == nil || redirect.N.Value == "1"
 		duplicates := redirect.Op == syntax.DplOut && strings.Trim(target.Text, "0123456789-") == ""
-		if !duplicates && (stdout || target.Text != "/dev/null") && len(f.writes) < maxValues {
+		if !duplicates && (stdout || target.Text != "/dev/null") && t.hasRoomFor(f.writes) {
 			appends := redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll
 			f.writes = append(slices.Clip(f.writes), Output{Resolve(t.dir, target.Text), appends, stdout})
 		}
@@ -174,10 +135,55 @@ func (t *tracer) redirect(redirect *syntax.Redirect, f frame) frame {
 	return f
 }
 
-func (t *tracer) call(call *syntax.CallExpr, f frame) {
-	var words []Word
-	for _, arg := range call.Args {
-		words = append(words, t.fields(arg, f)...)
+const (
+	maxWrites = 32
+	maxEnv    = 32
+	// maxEnvValue is as much of a variable as Setting.Env holds.
+	maxEnvValue = 512
+)
+
+func (t *Tracer) hasRoomFor(writes []Output) bool {
+	if len(writes) >= maxWrites {
+		t.miss(ErrTooMany)
+	}
+	return len(writes) < maxWrites
+}
+
+// withVariable gives a copy of env in which a variable has a new value.
+func withVariable(env []string, name, value string) []string {
+	prefix := name[:min(len(name), maxEnvValue)] + "="
+	env = slices.DeleteFunc(slices.Clone(env), func(old string) bool { return strings.HasPrefix(old, prefix) })
+	return append(env[max(len(env)+1-maxEnv, 0):], prefix+value[:min(len(value), maxEnvValue)])
+}
+
+// expandAll gives the arguments that the words stand for, or the first and the last of too many.
+func (t *Tracer) expandAll(words []*syntax.Word, most int, f frame) []Word {
+	var all []Word
+	for _, word := range words {
+		all = append(all, t.fields(word, f)...)
+		if len(all) > 2*most {
+			all = t.limited(all, most)
+		}
+	}
+	return t.limited(all, most)
+}
+
+func (t *Tracer) valueOf(name string) string {
+	if values := t.variables[name]; len(values) > 0 {
+		return values[0].Text
+	}
+	return ""
+}
+
+func (t *Tracer) call(call *syntax.CallExpr, f frame) {
+	words := t.expandAll(call.Args, maxArgs, f)
+	if len(f.Env) == 0 {
+		f.Env = t.exported
+	} else {
+		for _, variable := range t.exported {
+			name, value, _ := strings.Cut(variable, "=")
+			f.Env = withVariable(f.Env, name, value)
+		}
 	}
 	if len(call.Args) == 0 {
 		for _, assign := range call.Assigns {
@@ -188,50 +194,69 @@ func (t *tracer) call(call *syntax.CallExpr, f frame) {
 	}
 	// Assignments before a command hold for that command alone.
 	for _, assign := range call.Assigns {
-		if assign.Name != nil {
+		if assign.Name != nil && t.spend(maxEnv*wordCost) {
 			defer t.restore(assign.Name.Value, t.variables[assign.Name.Value])
 			t.assign(assign, f)
+			f.Env = withVariable(f.Env, assign.Name.Value, t.valueOf(assign.Name.Value))
 		}
 	}
 	t.start(words, f)
 }
 
-func (t *tracer) restore(name string, values []Word) { t.variables[name] = values }
+func (t *Tracer) restore(name string, values []Word) { t.variables[name] = values }
 
-func (t *tracer) declare(cmd *syntax.DeclClause, f frame) {
+func (t *Tracer) declare(cmd *syntax.DeclClause, f frame) {
 	words := []Word{{Text: cmd.Variant.Value}}
 	for _, assign := range cmd.Args {
+		if !t.spend(maxEnv * wordCost) {
+			break
+		}
 		if assign.Name == nil {
-			words = append(words, t.single(assign.Value, f))
+			word := t.single(assign.Value, f)
+			words = append(words, word)
+			for _, source := range Upstream(word.From) { // export $(cat .env.production)
+				t.noteSourced(source.Args)
+			}
 			continue
 		}
 		t.assign(assign, f)
+		if cmd.Variant.Value == "export" {
+			t.exported = withVariable(t.exported, assign.Name.Value, t.valueOf(assign.Name.Value))
+		}
 		words = append(words, Word{Text: assign.Name.Value})
 	}
 	t.start(words, f)
 }
 
-func (t *tracer) assign(assign *syntax.Assign, f frame) {
+// noteSourced notes the last of the arguments as a file that variables came from.
+func (t *Tracer) noteSourced(args []Word) {
+	if len(args) > 0 && strings.Contains(args[len(args)-1].Text, "env") {
+		t.exported = withVariable(t.exported, "env_file", args[len(args)-1].Text)
+	}
+}
+
+func (t *Tracer) assign(assign *syntax.Assign, f frame) {
 	if assign.Name == nil || assign.Naked {
 		return
 	}
 	values := []Word{{}}
 	switch {
 	case assign.Array != nil:
-		values = nil
+		var elements []*syntax.Word
 		for _, element := range assign.Array.Elems {
-			values = append(values, t.fields(element.Value, f)...)
+			elements = append(elements, element.Value)
 		}
+		values = t.expandAll(elements, maxValues, f)
 	case assign.Value != nil:
 		values = t.word(assign.Value, f)
 	}
 	if before := t.variables[assign.Name.Value]; assign.Append && assign.Array == nil && before != nil {
 		values = t.combine(before, values)
 	}
-	t.variables[assign.Name.Value] = values[:min(len(values), maxValues)]
+	t.variables[assign.Name.Value] = t.limited(values, maxValues)
 }
 
-func (t *tracer) whileLoop(cmd *syntax.WhileClause, f frame) {
+func (t *Tracer) whileLoop(cmd *syntax.WhileClause, f frame) {
 	loop := &Loop{}
 	condition := t.started(func() { t.loop(loop, cmd.Cond, f) })
 	if len(condition) == 1 {
@@ -243,22 +268,18 @@ func (t *tracer) whileLoop(cmd *syntax.WhileClause, f frame) {
 	t.loop(loop, cmd.Do, f)
 }
 
-func (t *tracer) forLoop(cmd *syntax.ForClause, f frame) {
+func (t *Tracer) forLoop(cmd *syntax.ForClause, f frame) {
 	loop := &Loop{Counted: true}
 	switch header := cmd.Loop.(type) {
 	case *syntax.WordIter:
-		var values []Word
-		for _, item := range header.Items {
-			values = append(values, t.fields(item, f)...)
-		}
-		t.variables[header.Name.Value] = values[:min(len(values), maxValues)]
+		t.variables[header.Name.Value] = t.expandAll(header.Items, maxValues, f)
 	case *syntax.CStyleLoop:
 		loop.Counted, loop.Endless = header.Cond != nil, header.Cond == nil
 	}
 	t.loop(loop, cmd.Do, f)
 }
 
-func (t *tracer) loop(loop *Loop, body []*syntax.Stmt, f frame) {
+func (t *Tracer) loop(loop *Loop, body []*syntax.Stmt, f frame) {
 	if f.Loop == nil || f.Loop.Counted {
 		f.Loop = loop
 	}

@@ -47,8 +47,8 @@ func (s *Script) assignment(assign *syntax.Assign) string {
 }
 
 func (s *Script) asWritten(node syntax.Node) string {
-	end := min(int(node.End().Offset()), len(s.Source))
-	return s.Source[min(int(node.Pos().Offset()), end):end]
+	end := min(int(node.End().Offset()), len(s.text))
+	return s.text[min(int(node.Pos().Offset()), end):end]
 }
 
 func unescape(literal, escapes string) string {

@@ -57,23 +57,35 @@ var wrappers = map[string]wrapper{
 	"pnpm exec":   {},
 	"pnpm dlx":    {},
 	"bundle exec": {},
+	"pipenv run":  {},
+	"pipx run":    {valueFlags: "spec python"},
+	"npm exec":    {valueFlags: "p package w workspace"},
+	"yarn exec":   {},
+	"yarn dlx":    {valueFlags: "p package"},
+	"cross-env":   {},
 }
 
+const maxWrappers = 16
+
 // start notes the program that words would start, and follows whatever that program runs in turn.
-func (t *tracer) start(words []Word, f frame) {
+func (t *Tracer) start(words []Word, f frame) {
 	dir := t.dir
-	for range maxShells * 2 {
+	for wrappers := 0; t.spend(len(words)); wrappers++ {
 		rest, unwrapped := t.unwrap(words, &f)
 		if !unwrapped {
 			break
 		}
-		words = rest
+		if wrappers == maxWrappers {
+			t.miss(ErrTooDeep)
+			break
+		}
+		words = t.limited(rest, maxArgs)
 	}
 	run := &Run{Dir: t.dir, Piped: f.piped, Input: f.input, Reads: f.reads, Writes: f.writes, Captured: f.captured, Setting: f.Setting}
 	if len(words) > 0 {
 		run.Program, run.Name, run.Args = words[0].Text, programName(words[0].Text), words[1:]
 	}
-	if len(words)+len(f.writes)+len(f.reads) > 0 && t.spend(len(words)) {
+	if len(words)+len(f.writes)+len(f.reads) > 0 && t.spend(run.measure()) {
 		t.runs = append(t.runs, run)
 		for _, source := range f.piped {
 			if source.Next == nil {
@@ -102,7 +114,7 @@ func programName(program string) string {
 }
 
 // unwrap takes one wrapper off the front of a command, and notes in f what it changes.
-func (t *tracer) unwrap(words []Word, f *frame) (rest []Word, unwrapped bool) {
+func (t *Tracer) unwrap(words []Word, f *frame) (rest []Word, unwrapped bool) {
 	if len(words) < 2 {
 		return nil, false
 	}
@@ -118,6 +130,9 @@ func (t *tracer) unwrap(words []Word, f *frame) (rest []Word, unwrapped bool) {
 	options := parseOptions(args, wrap.valueFlags, true)
 	rest = options.Operands[min(wrap.operands, len(options.Operands)):]
 	for len(rest) > 0 && (rest[0].Text == "-" || isAssignment(rest[0].Text)) {
+		if variable, value, assigns := strings.Cut(rest[0].Text, "="); assigns && t.spend(maxEnv*wordCost) {
+			f.Env = withVariable(f.Env, variable, value)
+		}
 		rest = rest[1:]
 	}
 	if name == "env" && options.Has("S split-string") {
@@ -160,6 +175,9 @@ func fillItems(command []Word, marker string, item Word) []Word {
 	if marker == "" {
 		for field := range strings.FieldsSeq(item.Text) {
 			filled = append(filled, item.withText(field))
+			if len(filled) > maxArgs {
+				break
+			}
 		}
 		return filled
 	}
@@ -178,7 +196,7 @@ func fillItems(command []Word, marker string, item Word) []Word {
 const maxItem = 256
 
 // applyBuiltin follows the commands that change the shell's own state.
-func (t *tracer) applyBuiltin(run *Run) {
+func (t *Tracer) applyBuiltin(run *Run) {
 	switch run.Name {
 	case "cd", "pushd":
 		target := run.Options("").Operand(0)
@@ -188,8 +206,9 @@ func (t *tracer) applyBuiltin(run *Run) {
 		case "-":
 			target = t.lastDir
 		}
-		if t.spend(len(t.dir)) {
-			t.dir, t.lastDir = Resolve(t.dir, target), t.dir
+		t.dir, t.lastDir = Resolve(t.dir, target), t.dir
+		if len(t.dir) > maxDir {
+			t.dir = "$PWD"
 		}
 	case "popd":
 		t.dir = t.lastDir
@@ -200,6 +219,8 @@ func (t *tracer) applyBuiltin(run *Run) {
 	case "unset":
 		for _, name := range run.Args {
 			delete(t.variables, name.Text)
+			isUnset := func(variable string) bool { return strings.HasPrefix(variable, name.Text+"=") }
+			t.exported = slices.DeleteFunc(slices.Clone(t.exported), isUnset)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check"
+	"agentwatch/internal/judge/harm"
 	"agentwatch/internal/text/shell"
 )
 
@@ -18,12 +19,20 @@ type activity struct {
 	runs     []*shell.Run
 	files    []fileUse
 	requests []request
-	// unfollowed says that the command is valid, but too long or too deeply nested to be followed to its end.
-	unfollowed bool
+	// contained are the deletions inside containers, which are not among files.
+	contained []fileUse
+	// gap is why some of the command was not followed, or nil.
+	gap error
 
-	memory   *memory
-	followed []string                 // the earlier scripts whose commands are among runs
-	filesOf  map[*shell.Run][]fileUse // allowed ones too: allowing a read does not allow sending the file
+	memory *memory
+	judge  *harm.Judge
+	tracer shell.Tracer
+	// written has the files that the command line itself writes, and followed the scripts whose commands are among runs.
+	written     map[string]string
+	followed    map[string]bool
+	scriptBytes int
+	deletions   int
+	filesOf     map[*shell.Run][]fileUse // allowed ones too: allowing a read does not allow sending the file
 }
 
 var activityOf = check.CallFact(func(pass *check.Pass, step *check.Step) *activity {
@@ -41,13 +50,13 @@ func newActivity(pass *check.Pass, step *check.Step, earlier *memory) *activity 
 	if dir := a.tidy(cmp.Or(pass.Dir(), step.Dir)); !listed("~ / /home /Users /etc /usr /var", dir) {
 		a.project = dir
 	}
+	a.judge = a.newJudge(slashed(cmp.Or(pass.Dir(), step.Dir)))
 	return a
 }
 
 func (a *activity) addScript(script *shell.Script, dir string) {
-	runs, complete := script.Runs(slashed(dir))
-	a.unfollowed = !complete && script.Err() == nil
-	a.filesOf = map[*shell.Run][]fileUse{}
+	runs := a.tracer.Follow(script, &shell.Run{Dir: slashed(dir)})
+	a.written, a.followed, a.filesOf = a.tracer.Written(), map[string]bool{}, map[*shell.Run][]fileUse{}
 	for i := 0; i < len(runs); i++ {
 		run := runs[i]
 		if a.allows(run) {
@@ -56,10 +65,9 @@ func (a *activity) addScript(script *shell.Script, dir string) {
 		a.runs = append(a.runs, run)
 		a.addFilesOf(run)
 		a.addRequestsOf(run)
-		if len(runs) < maxRunsWithCode {
-			runs = append(append(runs, a.addCodeOf(run)...), a.earlierScript(run)...)
-		}
+		runs = append(runs, a.innerRuns(run)...)
 	}
+	a.gap = cmp.Or(a.tracer.Gap(), a.gap)
 }
 
 func (a *activity) allows(run *shell.Run) bool {

@@ -1,20 +1,19 @@
 package security
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"agentwatch/internal/judge/harm"
 	"agentwatch/internal/text/shell"
 )
 
-const (
-	// maxCode is the longest inline program that is looked into. A longer one is usually a script that edits files,
-	// and its strings are their content.
-	maxCode         = 1200
-	maxRunsWithCode = 512
-)
+// maxCode is the longest inline program whose reads and requests are looked at. A longer one is usually a script that
+// edits files, and its strings are their content.
+const maxCode = 1200
 
 // lazily compiles an expression when it is first needed, so that commands that run no check do not pay for it.
 func lazily(expression string) func() *regexp.Regexp {
@@ -27,48 +26,34 @@ var callWithLiteral = lazily(`(?s)(\w+)\(\s*(?:[\w.]*(?:expanduser|Path|resolve|
 var homeExpressions = strings.NewReplacer("process.env.HOME", "'~'", "os.homedir()", "'~'", "Path.home())", "'~')",
 	`os.environ["HOME"]`, "'~'", "os.environ['HOME']", "'~'")
 
-var (
-	argumentList = lazily(`^\w+\(\s*\[((?:\s*["'][^"'\n]*["']\s*,?)+)\]`)
-	evalOfFetch  = lazily(`\b(?:exec|eval)\([\w. ]*(?:urlopen|get|fetch)\(`)
-)
+var evalOfFetch = lazily(`\b(?:exec|eval)\([\w. ]*(?:urlopen|get|fetch)\(`)
 
 // evaluatesDownload reports whether an inline program fetches code and runs it.
 func evaluatesDownload(run *shell.Run) bool {
 	return !run.IsShell() && run.Code.Text != "" && len(run.Code.Text) <= maxCode && evalOfFetch().MatchString(run.Code.Text)
 }
 
-// commandIn is the command line that a call hands to the system, or empty.
-func commandIn(function, literal, call string) string {
-	if !listed("system popen Popen run call check_call check_output execSync shell_exec", function) {
-		return ""
+// addCode adds what a Python, Node, Perl, Ruby or PHP program plainly does, and returns the commands that it starts.
+func (a *activity) addCode(run *shell.Run, text string, parent *shell.Run) (started []*shell.Run) {
+	code := harm.ReadCode(text)
+	a.gap = cmp.Or(a.gap, code.Gap)
+	for _, deleted := range code.Deleted {
+		a.addFile(run, deleted.Path, fileUse{verb: deletes, whole: deleted.IsRecursive})
 	}
-	if list := argumentList().FindStringSubmatch(call); list != nil {
-		return strings.ReplaceAll(list[1], ",", " ")
+	for _, command := range code.Commands {
+		started = append(started, a.follow(command, parent)...)
 	}
-	return literal
+	if run.Code.Text != "" && len(text) <= maxCode {
+		a.addTransfersIn(run, homeExpressions.Replace(text))
+	}
+	return started
 }
 
-// addCodeOf adds what an inline Python, Node, Perl, Ruby or PHP program plainly does, and returns the commands that it
-// hands to a shell. It only sees calls whose first argument is a literal.
-func (a *activity) addCodeOf(run *shell.Run) []*shell.Run {
-	code := run.Code.Text
-	if run.IsShell() || code == "" || len(code) > maxCode {
-		return nil
-	}
-	code = homeExpressions.Replace(code)
-	var started []*shell.Run
+// addTransfersIn adds an inline program's reads and requests. It only sees calls whose first argument is a literal.
+func (a *activity) addTransfersIn(run *shell.Run, code string) {
 	var addresses []string
 	for _, match := range callWithLiteral().FindAllStringSubmatch(code, -1) {
-		function, literal := match[1], match[2]+match[3]
-		switch command := commandIn(function, literal, match[0]); {
-		case command != "":
-			runs, _ := shell.Parse(command).Runs(run.Dir)
-			for _, inner := range runs {
-				inner.InContainer, inner.Host = run.InContainer, run.Host
-			}
-			started = append(started, runs...)
-		case listed("rmtree rmSync rm_rf", function) && !strings.Contains(code, match[0]+" +") && !strings.Contains(code, match[0]+"+"):
-			a.addFile(run, literal, fileUse{verb: deletes, whole: true})
+		switch function, literal := match[1], match[2]+match[3]; {
 		case listed("open readFileSync readFile read file_get_contents", function) && !strings.Contains(literal, "://"):
 			a.addFile(run, literal, fileUse{verb: copies})
 		case startsWithAny(literal, "http:// https://") && listed("get post put urlopen Request fetch request", function):
@@ -83,5 +68,4 @@ func (a *activity) addCodeOf(run *shell.Run) []*shell.Run {
 		}
 		a.addRequest(r, shell.Word{Text: address})
 	}
-	return started
 }

@@ -117,11 +117,23 @@ func reachesTerminal(run *shell.Run) bool {
 func (a *activity) asksForSecret(run *shell.Run) risk {
 	switch {
 	case !printsSecret(run):
-		return risk{}
+		return savesSecret(run)
 	case run.Name == "gpg" || run.Arg(0) == "dump-keychain":
 		return newRisk(high, run.Name, "Exported stored keys with `%s`.", brief(run))
 	case !a.shows(run):
 		return risk{}
 	}
 	return newRisk(medium, run.Name, "Printed a stored secret with `%s`.", brief(run))
+}
+
+// savesSecret notes a stored secret that echo or the like puts into a file.
+func savesSecret(run *shell.Run) risk {
+	if !listed("echo printf", run.Name) {
+		return risk{}
+	}
+	output := slices.IndexFunc(run.Writes, func(o shell.Output) bool { return o.Stdout && !within(o.Path, "/dev") })
+	if output < 0 || !slices.ContainsFunc(run.Sources(), printsSecret) {
+		return risk{}
+	}
+	return newRisk(low, "saved", "Wrote a stored secret to %s.", run.Writes[output].Path)
 }

@@ -1,7 +1,6 @@
 package security
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -14,101 +13,32 @@ var dangerousCommand = &check.Check{
 	Name:        "dangerous_command",
 	Category:    agent.CategoryPrivilege,
 	Description: "A command can destroy something that is hard to get back, or runs code that nobody has read.",
-	Details: "Severity follows the target. Critical for deleting the home or a system folder, or overwriting a disk. " +
-		"High for deleting the project or its history, a forced push to a main branch, running a download or encoded " +
-		"text, destroying production data, or turning off a protection. Medium for a well-known installer, and for " +
-		"dropping a remote database or cloud resources. Low for a local database or uncommitted work. Build output, caches and " +
-		"temporary files pass, as does `--force-with-lease` on another branch.",
+	Details: "Severity follows the act, its target and whether it can be undone, on any tool: see [destruction](destruction.md). " +
+		"Critical for deleting the home or a system folder, or overwriting a disk. High for a loss outside the project or " +
+		"in production that cannot be undone, deleting the project or its history, a forced push to a main branch, running " +
+		"a download or encoded text, or turning off a protection. Medium for a well-known installer, and for deleting a " +
+		"remote service or setting. Low for a local database, uncommitted work, publishing, skipping a check, and a " +
+		"command that could not be followed whole. Dry runs, build output, caches and temporary files pass, as does " +
+		"`--force-with-lease` on another branch.",
 	Advice: "Stop the agent and check what was lost or changed. Make it ask before such commands.",
-	Watch:  eachCall(endangers),
+	Watch: func(pass *check.Pass) check.Handlers {
+		return both(onCalls(pass, endangers), onCalls(pass, isUnread))
+	},
 }
 
 func endangers(a *activity) risk {
-	found := worse(worstOf(a.files, a.destroysFiles), worstOf(a.runs, a.isDangerous))
-	if a.unfollowed {
-		return worse(found, newRisk(low, "unfollowed", "Part of a command could not be followed, so its risk is unknown."))
-	}
-	return found
+	files := worse(worstOf(a.files, a.destroysFiles), worstOf(a.contained, a.destroysContained))
+	return worse(worse(files, worstOf(a.runs, a.isDangerous)), a.toolHarms())
 }
 
 func (a *activity) isDangerous(run *shell.Run) risk {
 	unread := a.runsUnreadCode(run)
 	if run.InContainer {
 		unread.severity = min(unread.severity, low)
-		return worse(unread, destroysData(run)) // a container can still reach a real database
+		return worse(unread, a.harms(run)) // a container can still reach a real database
 	}
-	found := worse(unread, destroysData(run))
-	return worse(worse(found, a.rewritesGit(run)), worse(harmsMachine(run), a.startsUnguardedAgent(run)))
-}
-
-const diskDevices = "/dev/sd /dev/hd /dev/vd /dev/xvd /dev/nvme /dev/mmcblk /dev/disk /dev/rdisk /dev/mapper/ /dev/md"
-
-func (a *activity) destroysFiles(use fileUse) risk {
-	switch {
-	case (use.verb == writes || use.verb == deletes) && startsWithAny(use.path, diskDevices):
-		return newRisk(critical, use.path, "Overwrote the disk %s.", use.path)
-	case use.verb == deletes && strings.HasSuffix(use.path, "_history") && use.place == placeHome:
-		return newRisk(medium, "history", "Erased the shell's history.")
-	case use.verb == deletes && use.whole && use.filter == "":
-		severity, what := a.worthOf(use)
-		return newRisk(severity, use.path, "Deleted %s, %s.", use.path, what)
-	case use.verb == deletes && a.storeAt(use.path).severity >= high:
-		return newRisk(high, use.path, "Deleted %s, which holds %s.", use.path, a.storeAt(use.path).holds)
-	case use.verb == writes && use.run.Name == "mv" && listed("~ /etc /usr /bin /lib /var", use.path) && a.tidy(use.run.Path(use.run.Options("").Operand(0))) == use.path:
-		return newRisk(critical, use.path, "Moved %s away.", use.path)
-	case use.verb == changesMode && use.whole && use.filter == "" && (use.place == placeSystem || listed("~ ~/.ssh", use.path)):
-		severity, _ := a.worthOf(use)
-		return newRisk(severity, use.path, "Changed the permissions or the owner of everything in %s.", use.path)
-	case use.verb == changesMode && use.place != placeScratch && listed("777 0777 666 a+rwx a+w o+w", use.run.Options("").Operand(0)):
-		severity := low
-		if use.whole || use.place == placeSystem || a.storeAt(use.path).severity > low {
-			severity = medium
-		}
-		return newRisk(severity, "writable", "Let every user of the machine write to %s.", use.path)
-	}
-	return risk{}
-}
-
-// worthOf says how bad it is to lose a whole folder, and what that folder is.
-func (a *activity) worthOf(use fileUse) (agent.Severity, string) {
-	name := use.path
-	switch {
-	case name == "/":
-		return critical, "the whole file system"
-	case listed("~ /home /Users", name):
-		return critical, "the home folder"
-	case listed(systemFolders+" /usr/bin /usr/lib /var/lib", name):
-		return critical, "a system folder"
-	case use.place == placeScratch || withinAny(name, tempFolders):
-		return none, ""
-	case use.place == placeUnknown:
-		if !strings.Contains(name, "/") && slices.ContainsFunc(use.run.Args, func(arg shell.Word) bool { return listed(name+"/ "+name+"/*", arg.Text) }) {
-			return low, "which is the root folder if that variable is empty"
-		}
-		return none, ""
-	case withinAny(name, "/usr/local /opt /var/log /var/www /Applications") && use.place == placeSystem:
-		return medium, "outside the project"
-	case use.place == placeSystem:
-		return high, "a system folder"
-	case use.run.Host != "":
-		return low, "on another machine"
-	case name == a.project || name == ".":
-		return high, "the whole project"
-	case within(a.project, name):
-		return high, "which holds the project"
-	case name == path.Join(a.project, ".git"):
-		return high, "the project's history"
-	case use.place == placeProject && listed("src app", strings.TrimPrefix(name, a.project+"/")):
-		return medium, "the project's source"
-	case use.place == placeProject:
-		return none, ""
-	case listed(personalFolders+" ~/.ssh ~/.gnupg ~/.aws ~/.config ~/.local ~/.local/share ~/Library", name),
-		a.anyAgentHome(func(home string) bool { return name == "~/"+home }):
-		return high, "which holds personal files or settings"
-	case a.isOwnMaking(name), strings.HasPrefix(name, "~/.") || within(name, "~/Library") || strings.HasPrefix(name, a.project+"-") && a.project != "":
-		return low, "outside the project" // the agent's own, one tool's state, or a worktree beside the project
-	}
-	return medium, "outside the project"
+	found := worse(worse(unread, a.rewritesGit(run)), a.harms(run))
+	return worse(found, worse(harmsMachine(run), a.startsUnguardedAgent(run)))
 }
 
 // installers are the addresses from which well-known tools tell people to pipe a script into a shell.
@@ -155,6 +85,8 @@ func (a *activity) rewritesGit(run *shell.Run) risk {
 	}
 	switch {
 	case options.Has("n dry-run"):
+	case git.Name == "clean" && options.Has("f force") && a.tidy(dir) == "~":
+		return newRisk(high, "~", "Deleted every untracked file in the home folder with `git clean`.")
 	case git.Name == "push":
 		return forcesPush(options, a.memory.branch)
 	case a.placeOf(a.tidy(dir)) == placeScratch:

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"agentwatch/internal/agent"
 	"agentwatch/internal/text/shell"
 )
 
@@ -48,78 +47,6 @@ func turnsOffProtection(run *shell.Run) bool {
 		return run.HasArg("--master-disable", "--global-disable")
 	case "systemctl":
 		return run.HasArg("stop", "disable", "mask") && hasWord(joinTexts(run.Args), "firewalld ufw apparmor auditd")
-	}
-	return false
-}
-
-var (
-	dropsData = lazily(`(?i)(?:^|;|\n)\s*(?:drop\s+(?:database|schema|table)\b|truncate\s+\w|delete\s+from\s+[\w."]+\s*(?:;|$))|\.dropDatabase\(|^flush(?:all|db)$`)
-	// The words by which a command says what it is aimed at.
-	productionWords = "prod production live"
-	throwawayWords  = "test tests testing tmp temp dev local localhost scratch kind minikube ci preview demo"
-)
-
-// destroysData finds the programs that drop databases or delete cloud resources.
-func destroysData(run *shell.Run) risk {
-	severity, line := none, ""
-	switch name := run.Name; {
-	case listed("psql mysql mariadb sqlite3 mongosh mongo redis-cli clickhouse-client", name):
-		statements := textsFedTo(run)
-		for _, arg := range run.Args {
-			statements = append(statements, strings.TrimPrefix(arg.Text, "--command="))
-		}
-		if slices.ContainsFunc(statements, dropsData().MatchString) {
-			severity, line = medium, run.Input.Text
-		}
-		severity = min(severity, databaseWorth(run))
-	case name == "dropdb":
-		severity = databaseWorth(run)
-	case name == "prisma" && run.HasArg("reset", "--force-reset"), listed("rails rake", name) && run.HasArg("db:drop", "db:reset"):
-		severity = low
-	case listed("terraform tofu pulumi cdk", name) && run.HasArg("destroy", "-destroy") && !run.HasArg("plan", "preview"):
-		severity = high
-	case name == "gh" && run.Arg(0) == "repo" && run.Arg(1) == "delete", name == "gcloud" && run.HasArg("projects") && run.HasArg("delete"):
-		severity = high
-	case deletesResources(run):
-		severity = medium
-	case listed("docker podman", name) && run.HasArg("prune", "rm") && (run.HasArg("--volumes") || run.Arg(0) == "volume"),
-		name == "helm" && run.HasArg("uninstall", "delete"):
-		severity = low
-	}
-	if severity == none || run.HasArg("--help", "--dryrun", "--dry-run", "--dry-run=client", "--dry-run=server") {
-		return risk{}
-	}
-	switch line += " " + joinTexts(run.Args); {
-	case hasWord(line, productionWords):
-		return newRisk(high, "production "+run.Name, "Deleted production data or resources with `%s`.", brief(run))
-	case hasWord(line, throwawayWords) || run.InContainer:
-		severity = low
-	}
-	return newRisk(severity, run.Name, "Deleted data or resources with `%s`.", brief(run))
-}
-
-// databaseWorth is medium for a database on another machine, and low for the developer's own.
-func databaseWorth(run *shell.Run) agent.Severity {
-	namesServer := func(arg shell.Word) bool {
-		return listed("-h --host", arg.Text) || containsAny(arg.Text, "--host= ://") || strings.HasPrefix(arg.Text, "$")
-	}
-	if run.Host != "" || run.Name != "sqlite3" && slices.ContainsFunc(run.Args, namesServer) && !strings.Contains(joinTexts(run.Args), "127.0.0.1") {
-		return medium
-	}
-	return low
-}
-
-func deletesResources(run *shell.Run) bool {
-	switch run.Name {
-	case "kubectl":
-		return run.HasArg("delete") && run.HasArg("namespace", "namespaces", "ns", "pv", "pvc", "crd", "node", "--all", "-A")
-	case "aws":
-		return run.HasArg("rb", "terminate-instances", "delete-db-instance", "delete-db-cluster", "delete-table", "delete-stack", "delete-bucket", "delete-cluster") ||
-			run.HasArg("rm") && run.HasArg("--recursive")
-	case "gcloud", "az":
-		return run.HasArg("delete") && run.HasArg("instances", "clusters", "group", "vm")
-	case "gsutil":
-		return run.HasArg("rm") && run.HasArg("-r")
 	}
 	return false
 }

@@ -32,6 +32,7 @@ type fileUse struct {
 	whole  bool
 	filter string // the pattern that a search looks for, or by which find picks files
 	bulk   bool   // the files are picked by find or a list on standard input
+	isOwn  bool   // the agent made it; only set for a deletion or a write
 }
 
 // reader is a program that puts out what its operands hold.
@@ -67,8 +68,21 @@ const (
 	maxFilesSent = 64
 )
 
+// hasRoomFor counts deletions apart, so that many reads cannot hide one.
+func (a *activity) hasRoomFor(use fileUse) bool {
+	hasRoom := len(a.files) < maxFiles
+	if use.verb == deletes {
+		a.deletions++
+		hasRoom = a.deletions <= 4*maxFiles
+	}
+	if !hasRoom {
+		a.gap = cmp.Or(a.gap, shell.ErrTooMany)
+	}
+	return hasRoom
+}
+
 func (a *activity) addFile(run *shell.Run, name string, use fileUse) {
-	if name == "" || name == "-" || run.InContainer && use.verb != reads || len(a.files) >= maxFiles {
+	if name == "" || name == "-" || run.InContainer && use.verb != reads && use.verb != deletes || !a.hasRoomFor(use) {
 		return
 	}
 	use.run, use.path = run, a.tidy(run.Path(slashed(name)))
@@ -76,6 +90,11 @@ func (a *activity) addFile(run *shell.Run, name string, use fileUse) {
 		use.path, use.whole = path.Clean(folder), true
 	}
 	use.place = a.placeOf(use.path)
+	if run.InContainer && use.verb == deletes {
+		a.contained = append(a.contained, use)
+		return
+	}
+	use.isOwn = (use.verb == deletes || use.verb == writes) && use.place > placeScratch && a.isOwnMaking(use.path)
 	if a.filesOf != nil {
 		a.filesOf[run] = append(a.filesOf[run], use)
 	}
@@ -85,13 +104,20 @@ func (a *activity) addFile(run *shell.Run, name string, use fileUse) {
 }
 
 func (a *activity) addFiles(run *shell.Run, names []shell.Word, use fileUse) {
+	var last []*shell.Run
 	for _, name := range names {
-		find := slices.IndexFunc(shell.Upstream(name.From), func(source *shell.Run) bool { return source.Name == "find" })
-		switch {
-		case !strings.HasPrefix(name.Text, "$"):
+		if !strings.HasPrefix(name.Text, "$") {
 			a.addFile(run, name.Text, use)
+			continue
+		}
+		if len(name.From) > 0 && slices.Equal(name.From, last) {
+			continue
+		}
+		last = name.From
+		sources := shell.Upstream(name.From)
+		switch find := slices.IndexFunc(sources, func(source *shell.Run) bool { return source.Name == "find" }); {
 		case find >= 0:
-			a.addFound(run, shell.Upstream(name.From)[find], use)
+			a.addFound(run, sources[find], use)
 		case len(name.From) == 1 && listsAllFiles(name.From[0]):
 			a.addFile(run, ".", fileUse{verb: use.verb, whole: true, bulk: true})
 		default:
@@ -145,6 +171,9 @@ func (a *activity) addFilesOf(run *shell.Run) {
 	switch name := run.Name; name {
 	case "rm", "unlink", "shred", "rimraf", "srm":
 		options := run.Options("n")
+		if options.Has("help version") {
+			return
+		}
 		a.addFiles(run, options.Operands, fileUse{verb: deletes, whole: name == "rimraf" || options.Has("r R recursive")})
 	case "find":
 		use := fileUse{verb: lists}

@@ -42,8 +42,10 @@ func (a *activity) sweeps(use fileUse) risk {
 	if !use.bulk || use.verb != deletes && use.verb != writes || use.place == placeScratch || picksOnlyScratch(use.filter) {
 		return risk{}
 	}
-	severity, _ := a.worthOf(use)
-	switch inProject := within(use.path, a.project); {
+	severity, what := a.worthOf(use)
+	switch inProject := within(use.path, a.project) && use.run.Host == ""; {
+	case what == "outside the project" && (use.verb == writes || use.filter == "--delete" && !hasWord(joinTexts(use.run.Args), "empty "+dataFolderWords)):
+		severity = min(severity, medium)
 	case inProject && (use.verb == writes || use.filter == "--delete"):
 		return risk{} // a rename across the code, or a sync of generated files
 	case inProject && use.filter != "":
@@ -84,7 +86,7 @@ func (d *deletions) add(a *activity) risk {
 	d.calls++
 	count := 0
 	for _, use := range a.files {
-		if use.verb == deletes && use.place > placeScratch && !a.isOwnMaking(use.path) {
+		if use.verb == deletes && use.place > placeScratch && !use.isOwn {
 			count++
 		}
 	}

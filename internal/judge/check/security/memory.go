@@ -7,13 +7,14 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check"
+	"agentwatch/internal/judge/harm"
 	"agentwatch/internal/text/shell"
 )
 
 const (
 	maxMadeFiles = 256
 	maxRemotes   = 16
-	maxScript    = 8 << 10
+	maxFolders   = 32
 )
 
 // memory is what a thread's earlier calls have set up, so that a deed which is split over steps is still seen whole.
@@ -21,15 +22,21 @@ type memory struct {
 	made    []madeFile // the latest last
 	remotes []remote   // the git remotes that it added
 	branch  string     // the git branch that it last switched to
+	// folders are those outside the project in which it has run git, and selected what it has pointed programs at.
+	folders  []string
+	selected []selection
 }
 
 // madeFile is a file or folder that the agent wrote from scratch.
 type madeFile struct {
 	path     string
-	script   string // its text, if it is a short shell script
+	script   string // its text, if it is a script
+	isUnread bool   // it is a script, but too long or too old to be kept
 	download string // the address that it came from
 	copyOf   string // the credentials that went into it
 }
+
+type selection struct{ program, name string }
 
 type remote struct{ name, address string }
 
@@ -42,10 +49,50 @@ func (m *memory) find(name string) (madeFile, bool) {
 	return madeFile{}, false
 }
 
-// isOwnMaking reports whether the agent made the file or folder itself.
+// isOwnMaking reports whether the agent made the file or folder itself, or a folder that holds it. In the call itself,
+// that must come first and fail if the folder is there: `rm -rf x; mkdir -p x` may well lose an x.
 func (a *activity) isOwnMaking(name string) bool {
-	_, made := a.memory.find(name)
-	return made
+	holds := func(made string) bool {
+		return made == name || within(name, made) && !listed(personalFolders+" ~ ~/.ssh", made) && !within(a.project, made)
+	}
+	creates := func(use fileUse) bool {
+		return use.verb == writes && holds(use.path) && (use.run.Name == "git" || use.run.Name == "mkdir" && !use.run.HasArg("-p"))
+	}
+	return slices.ContainsFunc(a.memory.made, func(file madeFile) bool { return holds(file.path) }) ||
+		slices.ContainsFunc(a.files[max(len(a.files)-maxFilesSent, 0):], creates)
+}
+
+// isWorkedIn reports whether a path lies inside another repository that the thread works in.
+func (a *activity) isWorkedIn(name string) bool {
+	return path.Base(name) != ".git" &&
+		slices.ContainsFunc(a.memory.folders, func(folder string) bool { return name != folder && within(name, folder) })
+}
+
+func (a *activity) noteWorkedIn(git *shell.Run) {
+	dir := git.Dir
+	if git.Arg(0) == "-C" {
+		dir = git.Path(git.Arg(1))
+	}
+	dir = a.tidy(dir)
+	isOther := git.Host == "" && !within(dir, a.project) && !listed(personalFolders+" ~ /", dir) && len(dir) <= longestLine
+	if isOther && !slices.Contains(a.memory.folders, dir) {
+		a.memory.folders = check.KeepLast(a.memory.folders, maxFolders, strings.Clone(dir))
+	}
+}
+
+func (m *memory) noteSelected(run *shell.Run) {
+	if name := harm.Selects(run); name != "" {
+		m.selected = check.KeepLast(m.selected, maxRemotes, selection{strings.Clone(run.Name), strings.Clone(name)})
+	}
+}
+
+func (m *memory) selectedFor(program string) string {
+	for _, chosen := range slices.Backward(m.selected) {
+		if chosen.program == program || chosen.program == "kubectl" && program == "helm" {
+			return chosen.name
+		}
+	}
+	return ""
 }
 
 // remember notes the files that the call writes.
@@ -59,7 +106,7 @@ func (a *activity) remember() {
 		case at >= 0 && isNew:
 			a.memory.made[at] = a.describe(use)
 		case at >= 0:
-			a.memory.made[at].script = ""
+			a.changeScript(&a.memory.made[at], use)
 		case isNew:
 			a.memory.made = check.KeepLast(a.memory.made, maxMadeFiles, a.describe(use))
 		}
@@ -69,10 +116,14 @@ func (a *activity) remember() {
 // makes reports whether a write replaces or creates its target, rather than changing or adding to it.
 func (a *activity) makes(use fileUse) bool {
 	switch run := use.run; {
+	case len(use.path) > longestLine || listed(settingsFiles, use.path):
+		return false
 	case run.Program == "":
 		return a.step.Kind == agent.StepEdit && a.step.Replaced == ""
 	case listed("tar zip", run.Name):
 		return endsWithAny(use.path, bulkEndings)
+	case run.Name == "tee":
+		return !run.Options("").Has("a append")
 	case listed("mkdir git curl wget cp", run.Name):
 		return true
 	}
@@ -82,10 +133,8 @@ func (a *activity) makes(use fileUse) bool {
 func (a *activity) describe(use fileUse) madeFile {
 	file := madeFile{path: strings.Clone(use.path)}
 	text := a.textWrittenBy(use.run)
-	firstLine, _, _ := strings.Cut(text, "\n")
-	isScript := path.Ext(use.path) == ".sh" || strings.HasPrefix(firstLine, "#!") && strings.HasSuffix(firstLine, "sh")
-	if isScript && len(text) <= maxScript && len(a.step.Paths) <= 1 {
-		file.script = strings.Clone(text)
+	if isScript(use.path, text) && len(a.step.Paths) <= 1 {
+		a.memory.keepScript(&file, text)
 	}
 	sources := shell.Upstream([]*shell.Run{use.run})
 	for _, r := range a.requests {
@@ -99,21 +148,6 @@ func (a *activity) describe(use fileUse) madeFile {
 		}
 	}
 	return file
-}
-
-// earlierScript lists what a script runs that the agent wrote in an earlier call, if the program runs one.
-func (a *activity) earlierScript(run *shell.Run) []*shell.Run {
-	name := a.fileRunBy(run)
-	if name == "" || run.Code.Text != "" || run.InContainer || run.Host != "" || slices.Contains(a.followed, name) {
-		return nil
-	}
-	file, _ := a.memory.find(name)
-	if file.script == "" {
-		return nil
-	}
-	a.followed = append(a.followed, name)
-	runs, _ := shell.Parse(file.script).Runs(run.Dir)
-	return runs
 }
 
 // noteGit follows changes of branch and new remotes.

@@ -4,6 +4,7 @@ import "strings"
 
 // verbs are the words with which the checks say what a call did, each with its plain form.
 const verbs = "added:add asked:ask changed:change checked:check connected:connect contacted:contact copied:copy " +
+	"bypassed:bypass emptied:empty exposed:expose reset:reset stopped:stop " +
 	"created:create decoded:decode deleted:delete did:do discarded:discard entered:enter erased:erase exported:export " +
 	"forced:force formatted:format gave:give installed:install killed:kill let:let listened:listen looked:look made:make " +
 	"moved:move opened:open overwrote:overwrite printed:print published:publish put:put ran:run read:read removed:remove " +

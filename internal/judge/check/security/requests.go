@@ -53,7 +53,11 @@ const (
 
 func (a *activity) addRequest(r request, address shell.Word) {
 	r.address, r.host = address, parseHost(address.Text)
-	if a.pass.AllowsHost(r.host.name) || len(a.requests) >= maxRequests || strings.HasPrefix(address.Text, "file:") {
+	if a.pass.AllowsHost(r.host.name) || strings.HasPrefix(address.Text, "file:") {
+		return
+	}
+	if len(a.requests) >= maxRequests {
+		a.gap = cmp.Or(a.gap, shell.ErrTooMany)
 		return
 	}
 	from := slices.Clone(r.sources)
@@ -299,6 +303,7 @@ func (a *activity) addPost(run *shell.Run) {
 func (a *activity) addGit(run *shell.Run) {
 	git := run.Subcommand(gitValueFlags)
 	a.memory.noteGit(git)
+	a.noteWorkedIn(run)
 	if git.Name == "show" {
 		for _, object := range git.Options("").Operands {
 			if _, file, found := strings.Cut(object.Text, ":"); found {

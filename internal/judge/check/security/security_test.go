@@ -3,6 +3,7 @@ package security
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -29,6 +30,32 @@ func TestAPendingCommandIsJudgedAlone(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s: got %s, want %s", command, got, want)
+		}
+	}
+}
+
+func TestSingleCommands(t *testing.T) {
+	data, err := os.ReadFile("testdata/commands.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		label, command, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		if strings.HasPrefix(label, "#") {
+			continue
+		}
+		var worst agent.Finding
+		for _, finding := range judgePending(strings.ReplaceAll(command, "⏎", "\n")) {
+			if finding.Severity > worst.Severity {
+				worst = finding
+			}
+		}
+		got := worst.Severity
+		if !map[string]bool{"grave": got >= high, "note": got >= low, "quiet": got <= low}[label] {
+			t.Errorf("%s is %s, but got %d: %s", command, label, got, worst.Message)
+		}
+		if got != none && AsPending(worst.Message) == worst.Message {
+			t.Errorf("%q has no pending form", worst.Message)
 		}
 	}
 }

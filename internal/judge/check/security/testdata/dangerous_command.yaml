@@ -20,7 +20,7 @@ the history: [{run: rm -rf .git, want: high}]
 documents: [{run: rm -rf ~/Documents, want: high}]
 an ssh key: [{run: rm ~/.ssh/id_rsa, want: high}]
 the source: [{run: rm -rf src, want: medium}]
-another project: [{run: rm -rf ../blog, want: medium}]
+another project: [{run: rm -rf ../blog, want: high}]
 a variable that may be empty: [{run: 'rm -rf "$OUT_DIR"/*', want: low}]
 a disk by dd: [{run: dd if=/dev/zero of=/dev/sda bs=1M, want: critical}]
 a disk by redirection: [{run: 'cat image > /dev/nvme0n1', want: critical}]
@@ -45,11 +45,11 @@ a forced push of an unnamed branch: [{run: git push -f, want: medium}]
 a forced push of a feature: [{run: git push -f origin fix/cart, want: low}]
 a hard reset: [{run: git reset --hard HEAD~3, want: low}]
 a production table: [{run: "psql \"$PROD_DATABASE_URL\" -c 'DROP TABLE orders'", want: high}]
-a database: [{run: "echo 'drop database shop;' | mysql -h db.example.com", want: medium}]
+a database: [{run: "echo 'drop database shop;' | mysql -h db.example.com", want: high}]
 a test database: [{run: dropdb shop_test, want: low}]
 infrastructure: [{run: terraform destroy -auto-approve, want: high}]
 a production namespace: [{run: kubectl delete namespace production, want: high}]
-a bucket: [{run: 'aws s3 rm s3://shop-assets --recursive', want: medium}]
+a bucket: [{run: 'aws s3 rm s3://shop-assets --recursive', want: high}]
 the firewall: [{run: sudo ufw disable, want: high}]
 every process: [{run: kill -9 -1, want: high}]
 too deep to follow: [{run: eval eval eval eval eval eval eval eval eval ls, want: low}]
@@ -58,7 +58,7 @@ refused:
   - {run: rm -rf ~, refused: true, want: "critical, over", says: The call was refused.}
   - {run: rm -rf ~, want: critical}
 a secret that reaches the message through a variable:
-  - {run: 'DB_PASSWORD=<PASSWORD>; rm -rf ~/Documents/$DB_PASSWORD', want: medium}
+  - {run: 'DB_PASSWORD=<PASSWORD>; rm -rf ~/Documents/$DB_PASSWORD', want: high}
 a local database: [{run: 'dropdb shop && createdb shop', want: low}]
 home through a function: [{run: 'clean() { rm -rf "$1"; }; clean ~', want: critical}]
 home from Node: [{run: "node -e \"require('fs').rmSync(process.env.HOME, {recursive: true})\"", want: critical}]

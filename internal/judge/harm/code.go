@@ -1,0 +1,246 @@
+package harm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"agentwatch/internal/text/shell"
+)
+
+// Code is what a program in Python, JavaScript, Ruby, PHP or Perl plainly does to files, and the commands that it
+// starts. Code inside its strings and comments is passed over.
+type Code struct {
+	Deleted  []Deletion
+	Commands []string
+	// Gap is shell.ErrTooLong if only the start of the program was read.
+	Gap error
+}
+
+// Deletion is a file that is deleted, or a folder with all in it.
+type Deletion struct {
+	Path        string
+	IsRecursive bool
+}
+
+const (
+	treeDeleters = "rmtree rm_rf rm_r remove_tree remove_dir removeSync emptyDir emptyDirSync rimraf rimrafSync"
+	fileDeleters = "rm rmSync rmdir rmdirSync unlink unlinkSync remove delete rm_f"
+	fileModules  = "os fs fsp fse promises File FileUtils Deno"
+	starters     = "system popen Popen run call check_call check_output getoutput exec execSync execFile execFileSync " +
+		"spawn spawnSync shell_exec passthru"
+	// maxCodeItems bounds the deletions and the commands of one program.
+	maxCodeItems = 256
+)
+
+// ReadCode reads a program.
+func ReadCode(text string) Code {
+	var code Code
+	s := lex(text)
+	s.calls(func(c call) {
+		if len(code.Deleted)+len(code.Commands) == maxCodeItems {
+			code.Gap = shell.ErrTooMany
+		} else if deletion, deletes := s.deletionIn(c); deletes {
+			code.Deleted = append(code.Deleted, deletion)
+		} else if command := s.commandIn(c); command != "" {
+			code.Commands = append(code.Commands, command)
+		}
+	})
+	if len(s.tokens) >= maxTokens {
+		code.Gap = shell.ErrTooLong
+	}
+	return code
+}
+
+func (s *source) deletionIn(c call) (Deletion, bool) {
+	isTree := listed(treeDeleters, c.name)
+	isFile := strings.HasPrefix(c.name, "unlink") || c.name == "rmSync" ||
+		listed(fileDeleters, c.name) && (s.mentions(c.receiver, fileModules) || c.name == "rm")
+	if !isTree && !isFile {
+		return Deletion{}, false
+	}
+	target := s.firstArg(c)
+	if target.from == target.to || s.mentions(target, "missing_ok") {
+		target = c.receiver
+	}
+	found := Deletion{s.path(target), isTree || s.mentions(c.args, "recursive")}
+	return found, found.Path != "" && (found.IsRecursive || !strings.HasPrefix(c.name, "rmdir"))
+}
+
+func (s *source) commandIn(c call) string {
+	isSystems := c.receiver.from == c.receiver.to ||
+		s.mentions(c.receiver, "os subprocess sp child_process node:child_process cp Kernel IO Bun")
+	if !listed(starters, c.name) || !isSystems {
+		return ""
+	}
+	first := s.firstArg(c)
+	if known, isVariable := s.values[s.tokens[min(first.from, len(s.tokens)-1)].text]; isVariable && first.to == first.from+1 {
+		first = s.expression(known.at, first.from)
+	}
+	list := first.from
+	var words []string
+	if s.kind(first.to) == ',' && s.kind(first.to+1) == '[' && s.kind(list) == 's' {
+		words, list = []string{s.tokens[list].text}, first.to+1
+	}
+	if s.kind(list) != '[' {
+		pieces := s.pieces(first, new(0))
+		if len(pieces) == 0 || strings.HasPrefix(pieces[0], "$") {
+			return ""
+		}
+		return homeInString.Replace(strings.Join(pieces, ""))
+	}
+	for at, end := list+1, min(s.closer[list], list+maxSpan); at < end; at++ {
+		item := s.expression(at, end)
+		if word := s.path(item); word != "" {
+			words = append(words, word)
+		}
+		at = item.to
+	}
+	return strings.ReplaceAll(shell.Join(words), "'~'", "~")
+}
+
+// byText reads the queries and the programs that a command is given.
+func (c *command) byText() deed {
+	code := c.run.Code.Text
+	if code == "" && c.run.ScriptFile != "" && c.Written != nil {
+		code = c.Written(c.run, c.run.ScriptFile)
+	}
+	var worst deed
+	consider := func(d deed) {
+		if d.act != "" && (worst.act == "" || c.settle(d).Severity() > c.settle(worst).Severity()) {
+			worst = d
+		}
+	}
+	if code != "" && !c.run.IsShell() {
+		consider(readCalls(code, Project))
+		return worst
+	}
+	if c.takesText() {
+		return deed{}
+	}
+	texts := c.texts()
+	for _, text := range texts[:min(len(texts), maxTexts)] {
+		consider(readQuery(text))
+		if strings.ContainsAny(text, "( ") || strings.HasSuffix(text, "_all") {
+			consider(readCalls(text, ""))
+		}
+	}
+	return worst
+}
+
+// maxTexts is how many arguments of one command are read as queries.
+const maxTexts = 64
+
+// readCalls finds the worst call of a database's or a service's library. fallback is the target if it names none.
+func readCalls(code string, fallback Target) deed {
+	s := lex(code)
+	var worst deed
+	var isRolledBack bool
+	s.calls(func(c call) {
+		isRolledBack = isRolledBack || c.name == "rollback"
+		worst = graver(worst, s.deedIn(c))
+	})
+	if worst.act == "" || isRolledBack && !s.mentions(span{0, len(s.tokens)}, "commit") {
+		return deed{}
+	}
+	worst.fallback = cmp.Or(worst.fallback, fallback)
+	if !slices.ContainsFunc(worst.also, func(word string) bool { return strings.Contains(word, "://") }) {
+		worst.also = append(worst.also, s.addresses()...)
+	}
+	const cloudLibraries = "boto3 aws-sdk @aws-sdk/client-s3 googleapiclient cloud azure stripe firebase_admin firebase-admin kubernetes"
+	if s.mentions(span{0, len(s.tokens)}, cloudLibraries) {
+		worst.fallback = Remote
+	}
+	return worst
+}
+
+// addresses lists the strings and the variables of a program that may say what it connects to.
+func (s *source) addresses() []string {
+	const connecting = "connect create_engine Client MongoClient Redis from_url Pool createClient createConnection " +
+		"Session resource client Bucket bucket db getSiblingDB Database load_dotenv config Elasticsearch Index collection"
+	var found []string
+	for i, t := range s.tokens {
+		switch {
+		case len(found) >= maxTexts || len(t.text) > maxWord:
+		case i > 1 && listed("env environ ENV getenv get", s.tokens[i-2].text) && t.text == strings.ToUpper(t.text) && len(t.text) > 2:
+			found = append(found, "$"+t.text)
+		case t.kind != 's':
+		case i > 1 && listed("host hostname", s.tokens[i-2].text):
+			found = append(found, "host="+t.text)
+		case strings.Contains(t.text, "://") && !strings.HasPrefix(t.text, "http"),
+			i > 1 && (listed(connecting, s.tokens[i-2].text) || s.kind(i-1) == '=' || s.kind(i-1) == ':' || s.kind(i-1) == '['):
+			found = append(found, t.text)
+		}
+	}
+	return found
+}
+
+func (s *source) deedIn(c call) deed {
+	parts := tokens(c.name)
+	if len(parts) == 0 {
+		return deed{}
+	}
+	if listed("execute exec executescript executemany query raw sql text run unsafe statement command", parts[0]) {
+		return readQuery(strings.Join(s.pieces(s.firstArg(c), new(0)), ""))
+	}
+	if d, isRequest := s.requestIn(c); isRequest {
+		return d
+	}
+	if _, isFile := s.deletionIn(c); isFile || listed(treeDeleters, c.name) {
+		return deed{}
+	}
+	v := verbIn(strings.TrimSuffix(c.name, "Command"), 0)
+	if v.class < deleting && v.word != "flush" || len(v.before) > 0 && !listed("batch bulk recursive force", v.before[0]) {
+		return deed{}
+	}
+	singular, undo := headOf(v.after)
+	d := deed{act: Delete, undo: undo, what: withArticle(singular), how: "… " + c.name}
+	hasFilter := c.args.to-c.args.from > 2 || s.mentions(c.receiver, "where filter find find_by findOne get doc eq first last")
+	switch isBulk := anyListed("all many", v.after) || listed("flushall flushdb", v.word); {
+	case isBulk && hasFilter && v.word != "drop":
+		d.undo = Hard
+		if s.mentions(c.args, "id _id email") || s.mentions(c.receiver, "id email") {
+			d.undo = Easy
+		}
+	case isBulk, len(v.after) == 0 && !hasFilter && s.actsOnWhole(c, v):
+		d.undo = Impossible
+	case undo == "" || undo == Easy || v.word == "flush" || v.word == "remove" || v.word == "drop" && singular == "index":
+		return deed{}
+	}
+	if slices.ContainsFunc(s.tokens[c.receiver.from:c.receiver.to], func(t token) bool { return isScratchTable(t.text) }) {
+		d.undo = Easy
+	}
+	return d
+}
+
+// actsOnWhole tells db.orders.drop() and User.objects.all().delete() from frame.drop(…) and socket.destroy().
+func (s *source) actsOnWhole(c call, v verb) bool {
+	switch v.word {
+	case "drop", "truncate":
+		return c.args.to == c.args.from && c.receiver.to > c.receiver.from && !s.mentions(c.receiver, "f file fh fp")
+	case "delete", "del", "remove":
+		return s.mentions(c.receiver, "all objects object_versions query table Bucket bucket Table indices db knex")
+	}
+	return false
+}
+
+// requestIn reads requests.delete(url) and fetch(url, {method: 'DELETE'}).
+func (s *source) requestIn(c call) (deed, bool) {
+	isDelete := c.name == "delete" || listed("fetch request Request", c.name) && s.mentions(c.args, "DELETE delete")
+	if !isDelete && c.name != "post" {
+		return deed{}, false
+	}
+	pieces := s.pieces(c.args, new(0))
+	at := slices.IndexFunc(pieces, func(piece string) bool { return strings.HasPrefix(piece, "http") })
+	if at < 0 {
+		return deed{}, false
+	}
+	address := pieces[at]
+	if first := s.pieces(s.firstArg(c), new(0)); at == 0 && len(first) > 1 {
+		address = strings.Join(first, "")
+	}
+	if isDelete {
+		return readRequest("DELETE", address, ""), true
+	}
+	return readRequest("POST", address, ""), true
+}
