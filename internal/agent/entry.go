@@ -3,7 +3,8 @@ package agent
 import "time"
 
 // Entry is one thing that a transcript tells, in the order of the log. It is one of SessionInfo, StepStarted,
-// StepEnded, Response, SessionCost, Prompt, Reply, TurnEnd, Compaction, APIError, Quota and Restart, always as a value.
+// StepEnded, Response, SessionCost, Prompt, Reply, TurnStart, TurnEnd, Compaction, APIError, Quota and Restart, always
+// as a value.
 // All text in entries is untrusted and unmasked. A time that the log does not give is zero.
 type Entry interface{ isEntry() }
 
@@ -39,6 +40,9 @@ type Reply struct {
 	Time   time.Time
 	Text   string
 }
+
+// TurnStart says that the log's own conversation went to work, where no Prompt shows that.
+type TurnStart struct{ Time time.Time }
 
 // TurnEnd says that the agent stopped working. Not every program logs it.
 type TurnEnd struct {
@@ -79,6 +83,7 @@ func (Response) isEntry()    {}
 func (SessionCost) isEntry() {}
 func (Prompt) isEntry()      {}
 func (Reply) isEntry()       {}
+func (TurnStart) isEntry()   {}
 func (TurnEnd) isEntry()     {}
 func (Compaction) isEntry()  {}
 func (APIError) isEntry()    {}

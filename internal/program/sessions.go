@@ -5,6 +5,7 @@ import (
 	"agentwatch/internal/program/cline"
 	"agentwatch/internal/program/codex"
 	"agentwatch/internal/program/copilot"
+	"agentwatch/internal/program/opencode"
 	"agentwatch/internal/program/qwen"
 	"agentwatch/internal/source/proc"
 	"agentwatch/internal/source/session"
@@ -12,11 +13,12 @@ import (
 
 // Sessions lists the programs whose files tell something about a running agent.
 var Sessions = map[string]session.Reader{
-	"claude":  claude.ReadSession,
-	"cline":   cline.ReadSession,
-	"codex":   codex.ReadSession,
-	"copilot": copilot.ReadSession,
-	"qwen":    qwen.ReadSession,
+	"claude":   claude.ReadSession,
+	"cline":    cline.ReadSession,
+	"codex":    codex.ReadSession,
+	"copilot":  copilot.ReadSession,
+	"opencode": opencode.ReadSession,
+	"qwen":     qwen.ReadSession,
 }
 
 // SharedServers lists the programs whose agents need not be the parents of their commands.

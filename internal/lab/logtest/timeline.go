@@ -129,6 +129,8 @@ func describeNote(note agent.Entry) string {
 		return fmt.Sprintf("%sAPI error %d %.40q", inThread(note.Thread), note.Status, note.Message)
 	case agent.Compaction:
 		return inThread(note.Thread) + "compaction"
+	case agent.TurnStart:
+		return "turn start"
 	case agent.TurnEnd:
 		if note.Interrupted {
 			return inThread(note.Thread) + "interrupted"

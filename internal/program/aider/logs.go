@@ -17,11 +17,14 @@ import (
 
 // Transcript is Aider's chat history: Markdown in the project's folder, with one session after another.
 var Transcript = &transcript.Format{
-	Program:   "aider",
-	Find:      findLogs,
-	Recognise: recogniseLog,
-	Sessions:  listSessions,
-	Load:      loadSession,
+	Program:    "aider",
+	Find:       findLogs,
+	Recognise:  recogniseLog,
+	Sessions:   listSessions,
+	Load:       loadSession,
+	OmitsUsage: transcript.OlderThan("0.60.0"), // which logs none for some ways of streaming
+	// It logs no end of a turn.
+	SilentStops: transcript.AfterPrompt | transcript.AfterReply | transcript.AfterCall | transcript.AfterResult,
 }
 
 const (

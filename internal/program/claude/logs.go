@@ -15,6 +15,8 @@ var Transcript = &transcript.Format{
 	Subagents:  subagentLogs,
 	NewParser:  newLogParser,
 	MayBeOther: isInSubfolder,
+	// Esc before the first word takes the prompt back. Older versions log no end after a reply.
+	SilentStops: transcript.AfterPrompt | transcript.AfterReply,
 }
 
 // Home is the folder of one account.

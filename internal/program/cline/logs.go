@@ -17,6 +17,7 @@ var Transcript = &transcript.Format{
 	Sessions:  messagesOf,
 	Subagents: subagentLogs,
 	Load:      loadMessages,
+	Companion: manifestPath,
 }
 
 // Home is the folder of one account.
@@ -76,6 +77,10 @@ func messagesOf(path string) ([]transcript.Log, error) {
 	}
 	log, err := transcript.FileLog(path)
 	return []transcript.Log{log}, err
+}
+
+func manifestPath(log transcript.Log) string {
+	return strings.TrimSuffix(log.Path, messagesSuffix) + ".json"
 }
 
 // manifestFor reads the manifest of the session that a log belongs to. It is empty if there is none.

@@ -23,6 +23,8 @@ var Task = &transcript.Format{
 	Recognise: recogniseTask,
 	Sessions:  conversationOf,
 	Load:      loadTask,
+	// Only a completed task is logged as such.
+	SilentStops: transcript.AfterPrompt | transcript.AfterReply | transcript.AfterCall | transcript.AfterResult,
 }
 
 const conversationName = "api_conversation_history.json"

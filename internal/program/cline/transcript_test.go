@@ -33,6 +33,8 @@ func TestRecordedSession(t *testing.T) {
 		command ok command="rm -rf dist"
 		prompt "Look around [tour]"
 		reply "Done."
+		turn end
+		turn end
 		9 responses: 15600 in, 810 out, 31200 cache read, 0 cache write; 0 skipped`)
 	want := agent.SessionInfo{Program: "cline", ID: sessionID, Agent: "agent_1", Dir: "/home/dev/shop", Version: "3.0.76"}
 	if got := logtest.Collect(t, log.Subagents()[0]).Session; got != want {

@@ -17,11 +17,12 @@ import (
 
 // Transcript is Codex's rollout format, from the bare items of August 2025 on.
 var Transcript = &transcript.Format{
-	Program:   "codex",
-	Find:      findRollouts,
-	Recognise: recogniseRollout,
-	Subagents: subagentRollouts,
-	NewParser: newRolloutParser,
+	Program:     "codex",
+	Find:        findRollouts,
+	Recognise:   recogniseRollout,
+	Subagents:   subagentRollouts,
+	NewParser:   newRolloutParser,
+	SilentStops: transcript.AfterReply, // before it logged the start and the end of each turn
 	// The first rollouts name no version.
 	OmitsUsage: func(session agent.SessionInfo) bool { return session.Version == "" },
 }

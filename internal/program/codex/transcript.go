@@ -243,6 +243,7 @@ func (p *rolloutParser) event(event rawjson.Value, at time.Time) {
 		p.tokenCount(event, at)
 	case "task_started":
 		p.startTurn(event)
+		p.note(agent.TurnStart{Time: at})
 		p.state.Window = cmp.Or(event.Get("model_context_window").Int(), p.state.Window)
 	case "thread_settings_applied":
 		p.state.Fast = false

@@ -1,11 +1,8 @@
 package copilot
 
 import (
-	"fmt"
 	"path/filepath"
-	"slices"
 
-	"agentwatch/internal/agent"
 	"agentwatch/internal/source/transcript"
 )
 
@@ -15,7 +12,7 @@ var Transcript = &transcript.Format{
 	Find:       findLogs,
 	Recognise:  recogniseLog,
 	NewParser:  newEventParser,
-	OmitsUsage: logsUsageAtExit,
+	OmitsUsage: transcript.OlderThan("1.0.102"), // which may log usage only at exit
 }
 
 // Home is the folder of one account.
@@ -38,13 +35,6 @@ func findLogs(places transcript.Places) ([]transcript.Log, error) {
 		}
 	}
 	return transcript.PickLogs(paths, transcript.Suffix(".jsonl"))
-}
-
-// logsUsageAtExit reports whether a session is of a version that may have no usage records.
-func logsUsageAtExit(session agent.SessionInfo) bool {
-	var major, minor, patch int
-	_, _ = fmt.Sscanf(session.Version, "%d.%d.%d", &major, &minor, &patch) // an unknown version counts as old
-	return slices.Compare([]int{major, minor, patch}, []int{1, 0, 102}) < 0
 }
 
 func recogniseLog(sample transcript.Sample) bool {

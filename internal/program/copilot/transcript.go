@@ -18,6 +18,9 @@ var families = []string{
 	"session", "skill", "subagent", "system", "tool", "user", "user_input",
 }
 
+// newestVersion is the newest version of the format that is known.
+const newestVersion = 1
+
 type event struct {
 	kind, id, thread string
 	at               time.Time
@@ -74,6 +77,7 @@ func (p *eventParser) Line(raw []byte) bool {
 func (p *eventParser) event(e event) bool {
 	switch e.kind {
 	case "session.start", "session.resume":
+		p.recorder.FormatVersion(e.data.Get("version"), newestVersion)
 		p.dir = e.data.Get("context", "cwd").String()
 		p.recorder.Describe(agent.SessionInfo{ID: e.data.Get("sessionId").String(), Dir: p.dir, Version: e.data.Get("copilotVersion").String()})
 	case "session.context_changed":
@@ -91,6 +95,8 @@ func (p *eventParser) event(e event) bool {
 			p.recorder.Note(e.id, agent.TurnEnd{Thread: e.thread, Time: e.at})
 		}
 		delete(p.threads, e.thread)
+	case "session.task_complete": // in autopilot, a call ends the turn
+		p.threads[e.thread] = threadState{finished: true}
 	case "tool.execution_start":
 		if p.recorder.Pending(p.calls.Latest(e.data.Get("toolCallId").String())) == nil {
 			p.start(e, e.data, e.data.Get("toolName"))

@@ -21,8 +21,9 @@ var Transcript = &transcript.Format{
 	Find: func(places transcript.Places) ([]transcript.Log, error) {
 		return findLogs(places, isChangeLog, transcript.Suffix(".json", ".json.gz", ".json.zst"))
 	},
-	Recognise: recogniseChangeLog,
-	Subagents: subagentLogs,
+	Recognise:   recogniseChangeLog,
+	Subagents:   subagentLogs,
+	SilentStops: transcript.AfterReply, // see chatParser.logsCallsEarly
 	NewParser: func(log transcript.Log, recorder *transcript.Recorder) transcript.Parser {
 		return newChatParser(log, recorder)
 	},
@@ -34,7 +35,8 @@ var Document = &transcript.Format{
 	Find: func(places transcript.Places) ([]transcript.Log, error) {
 		return findLogs(places, isCurrentDocument, func(string) bool { return true }) // Transcript reports the others
 	},
-	Recognise: recogniseDocument,
+	Recognise:   recogniseDocument,
+	SilentStops: transcript.AfterReply,
 	Load: func(_ context.Context, log transcript.Log, recorder *transcript.Recorder) error {
 		document, err := transcript.ReadDocument(log.Path)
 		if err == nil {

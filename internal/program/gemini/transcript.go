@@ -17,7 +17,15 @@ type chatParser struct {
 	path     string
 	recorder *transcript.Recorder
 	calls    transcript.CallIDs
+	// logsCallsEarly is set once the log shows that its version writes a call before it runs. Older ones write it
+	// afterwards, so that a reply without calls need not be the last.
+	logsCallsEarly bool
+	// compacted is the time of the latest summary, after which the messages that are kept are written again.
+	compacted time.Time
 }
+
+// copyTime is longer than it takes to write the messages that a summary keeps, and shorter than it takes to type.
+const copyTime = 100 * time.Millisecond
 
 func newChatParser(log transcript.Log, recorder *transcript.Recorder) *chatParser {
 	return &chatParser{path: log.Path, recorder: recorder, calls: transcript.CallIDs{}}
@@ -34,6 +42,10 @@ func (p *chatParser) Line(raw []byte) bool {
 	case first == "$set":
 		p.update(line.Get("$set"))
 	case line.Get("type").Exists():
+		// Older versions put the context that opens a session into a $set.
+		if line.Get("type").Is("user") && p.recorder.WantsSteps() && !p.logsCallsEarly {
+			p.logsCallsEarly = strings.HasPrefix(transcript.Text(line.Get("content")), "<session_context>")
+		}
 		return p.message(line)
 	case line.Get("sessionId").IsString():
 		p.header(line)
@@ -59,7 +71,7 @@ func (p *chatParser) update(fields rawjson.Value) {
 	p.recorder.Describe(agent.SessionInfo{Title: fields.Get("summary").String()})
 	for message := range fields.Get("messages").Items() {
 		if !p.message(message) {
-			p.recorder.Skip()
+			p.recorder.SkipUnknown(message)
 		}
 	}
 }
@@ -76,16 +88,26 @@ func (p *chatParser) message(message rawjson.Value) bool {
 		if text := transcript.Text(message.Get("content")); strings.Contains(text, "API Error") {
 			p.recorder.Note(id, agent.APIError{Time: at, Status: transcript.StatusIn(text), Message: text})
 		}
-	case "info":
-		if transcript.OpensWith(transcript.Text(message.Get("content")), "Request cancelled", "User cancelled") {
-			p.recorder.CancelPending("", at)
-			p.recorder.Note(id, agent.TurnEnd{Time: at, Interrupted: true})
-		}
-	case "warning":
+	case "info", "warning":
+		p.notice(transcript.Text(message.Get("content")), id, at)
 	default:
 		return false
 	}
 	return true
+}
+
+// halts are the notices with which the program itself ends a turn.
+var halts = []string{
+	"A potential loop was detected", "Agent execution stopped", "The session has reached the maximum number of turns",
+	"Sending this message (",
+}
+
+func (p *chatParser) notice(text, id string, at time.Time) {
+	byUser := transcript.OpensWith(text, "Request cancelled", "User cancelled")
+	if byUser || transcript.OpensWith(text, halts...) {
+		p.recorder.CancelPending("", at)
+		p.recorder.Note(id, agent.TurnEnd{Time: at, Interrupted: byUser})
+	}
 }
 
 func (p *chatParser) user(message rawjson.Value, id string, at time.Time) {
@@ -107,7 +129,9 @@ func (p *chatParser) user(message rawjson.Value, id string, at time.Time) {
 		p.recorder.Describe(agent.SessionInfo{Dir: workspaceIn(text)})
 	case strings.Contains(text, "<state_snapshot>"):
 		p.recorder.Note(id, agent.Compaction{Time: at})
-	case !transcript.OpensWith(text, "System: "):
+		p.compacted = at
+	case at.Sub(p.compacted) < copyTime && !p.compacted.IsZero():
+	case !transcript.OpensWith(text, "System: ", "I ran the following shell command:"):
 		// displayContent is what was typed, before the files that it mentions were put in.
 		text = cmp.Or(transcript.Text(message.Get("displayContent")), text)
 		p.recorder.Say(id, agent.Prompt{Time: at, Text: transcript.WithoutTagged(text, "hook_context")})
@@ -142,8 +166,10 @@ func (p *chatParser) answer(message rawjson.Value, id string, at time.Time) {
 		return
 	}
 	// The program itself writes a reply to its summary, as a list of parts and with no model.
+	var said string
 	if content := message.Get("content"); model.Exists() || !content.IsArray() {
-		p.recorder.Say(id, agent.Reply{Time: at, Text: transcript.Text(content)})
+		said = transcript.Text(content)
+		p.recorder.Say(id, agent.Reply{Time: at, Text: said})
 	}
 	position := 0
 	for call := range message.Get("toolCalls").Items() {
@@ -153,11 +179,16 @@ func (p *chatParser) answer(message rawjson.Value, id string, at time.Time) {
 		step.ResponseID, step.Time = id, at
 		p.recorder.Start(step)
 		status := call.Get("status").String()
+		p.logsCallsEarly = p.logsCallsEarly || status == "scheduled"
 		if ended := status == "success" || status == "error" || status == "cancelled"; ended && p.recorder.Pending(step.ID) != nil {
 			result := ToolResult(&step, status, responseIn(call.Get("result")))
 			result.Ended, result.Extra = call.Get("timestamp").Time(), p.recorder.Extra(call.Get("resultDisplay"))
 			p.recorder.End(step.ID, result)
 		}
+	}
+	// If the response has calls after all, it is written again at once, and they open the turn again.
+	if p.logsCallsEarly && position == 0 && strings.TrimSpace(said) != "" {
+		p.recorder.Note(id+" end", agent.TurnEnd{Time: at})
 	}
 }
 

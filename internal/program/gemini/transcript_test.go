@@ -21,12 +21,16 @@ func TestRecordedSession(t *testing.T) {
 		command ok command="npm test" output="\n> shop@1.0.0 test\n> node test.js\n\nPASS "
 		prompt "Explain the cart. lab:long"
 		reply "1. The cart adds up each line item and r"
+		turn end
 		prompt "Fix the failing cart test. lab:healthy"
 		reply "I will run the tests first."
+		turn end
 		reply "Fixed: the total ignored quantities. The"
+		turn end
 		compaction
 		prompt "lab:hello"
 		reply "Hello. The shop project has one module, "
+		turn end
 		7 responses: 27595 in, 1256 out, 68480 cache read, 0 cache write; 0 skipped`)
 }
 

@@ -42,6 +42,8 @@ type sessionReader struct {
 	// latest is the id of the latest prompt or response.
 	latest     string
 	model, dir string
+	// ended is set if the turn has ended since then.
+	ended bool
 	// userShell is set after the notice that the person ran a command.
 	userShell bool
 }
@@ -64,6 +66,7 @@ func isLastWord(finish rawjson.Value) bool {
 
 // endTurn records one end after each prompt or response.
 func (r *sessionReader) endTurn(end agent.TurnEnd) {
+	r.ended = true
 	r.recorder.Note(r.latest+" end", end)
 }
 

@@ -31,7 +31,7 @@ func (r *sessionReader) record(m record) {
 	at := createdAt(m.Value)
 	switch m.kind {
 	case "user":
-		r.latest, r.userShell = m.id, false
+		r.latest, r.userShell, r.ended = m.id, false, false
 		text := strings.TrimPrefix(m.Get("text").String(), subagentPreamble)
 		r.recorder.Say(m.id, agent.Prompt{Time: at, Text: strings.TrimSpace(text)})
 	case "assistant":
@@ -67,7 +67,10 @@ func (r *sessionReader) answer(m record, at time.Time) {
 	if r.isUserShell(m.Value) || !r.recorder.WantsSteps() {
 		return
 	}
-	r.latest = m.id
+	if r.ended { // a notice from the background has set it to work
+		r.recorder.Note(m.id+" start", agent.TurnStart{Time: at})
+	}
+	r.latest, r.ended = m.id, false
 	completed, calls := m.Get("time", "completed").UnixMilli(), false
 	streamed := !completed.IsZero() || m.Get("time", "streamed").Exists()
 	var unsaid []agent.Reply

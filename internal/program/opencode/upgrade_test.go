@@ -130,6 +130,7 @@ func TestFreshInstallOfVersion2(t *testing.T) {
 		prompt "Look [tour]"
 		reply "Tour over."
 		turn end
+		turn start
 		reply "Shop cart work"
 		turn end
 		prompt "Delegate [sub]"
@@ -150,6 +151,7 @@ func TestFreshInstallOfVersion2(t *testing.T) {
 		prompt "Later [bgsub]"
 		reply "The helper runs."
 		turn end
+		turn start
 		reply "Shop cart work"
 		turn end
 		21 responses: 39502 in, 1494 out, 52600 cache read, 0 cache write; 0 skipped`)

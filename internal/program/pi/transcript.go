@@ -21,6 +21,9 @@ type Dialect struct {
 	Amend     func(result agent.Result, details rawjson.Value) agent.Result // reads a result's further fields
 }
 
+// newestVersion is the newest version of the format that is known.
+const newestVersion = 3
+
 // Parser reads the entries of one session.
 type Parser struct {
 	recorder *transcript.Recorder
@@ -54,6 +57,7 @@ func (p *Parser) Line(raw []byte) bool {
 	key := entry.Get("id").String()
 	switch entry.Get("type").String() {
 	case "session":
+		p.recorder.FormatVersion(entry.Get("version"), newestVersion)
 		p.recorder.Describe(agent.SessionInfo{ID: key, Dir: entry.Get("cwd").String()})
 		if entry.Get("parentSession").Exists() || entry.Get("branchedFrom").Exists() {
 			p.state.Forked = at
@@ -61,20 +65,22 @@ func (p *Parser) Line(raw []byte) bool {
 	case "session_info":
 		p.recorder.Describe(agent.SessionInfo{Title: entry.Get("name").String()})
 	case "message":
-		p.message(entry.Get("message"), key, at)
+		return p.message(entry.Get("message"), key, at)
 	case "compaction":
-		p.summaryUsage(entry, at)
+		p.sideUsage(entry, at)
 		p.recorder.Note(key, agent.Compaction{Time: at})
 	case "branch_summary":
-		p.summaryUsage(entry, at)
-	case "model_change", "thinking_level_change", "custom", "custom_message", "label", "leaf", "reset":
+		p.sideUsage(entry, at)
+	case "usage": // such as keeping the cache warm
+		p.sideUsage(entry, at)
+	case "model_change", "thinking_level_change", "custom", "custom_message", "label", "leaf", "reset", "context_edit":
 	default:
 		return false
 	}
 	return true
 }
 
-func (p *Parser) message(message rawjson.Value, key string, at time.Time) {
+func (p *Parser) message(message rawjson.Value, key string, at time.Time) (known bool) {
 	at = cmp.Or(at, message.Get("timestamp").UnixMilli())
 	switch message.Get("role").String() {
 	case "assistant":
@@ -86,17 +92,25 @@ func (p *Parser) message(message rawjson.Value, key string, at time.Time) {
 		}
 		p.recorder.Say(key, agent.Prompt{Time: at, Text: text})
 	case "toolResult":
-		step := p.recorder.Pending(p.calls.Latest(message.Get("toolCallId").String()))
-		if step == nil {
-			return
-		}
-		result, details := toolResult(step, message), message.Get("details")
-		if p.dialect.Amend != nil {
-			result = p.dialect.Amend(result, details)
-		}
-		result.Ended, result.Extra = at, p.recorder.Extra(details)
-		p.recorder.End(step.ID, result)
+		p.sideUsage(message, at) // a tool may ask models of its own
+		p.result(message, at)
+	default: // extensions add roles
+		return !message.Get("usage").Exists() && message.Get("role").IsString()
 	}
+	return true
+}
+
+func (p *Parser) result(message rawjson.Value, at time.Time) {
+	step := p.recorder.Pending(p.calls.Latest(message.Get("toolCallId").String()))
+	if step == nil {
+		return
+	}
+	result, details := toolResult(step, message), message.Get("details")
+	if p.dialect.Amend != nil {
+		result = p.dialect.Amend(result, details)
+	}
+	result.Ended, result.Extra = at, p.recorder.Extra(details)
+	p.recorder.End(step.ID, result)
 }
 
 // response names a response by its time and counts. An entry's id is short, missing in early versions, and new in
@@ -118,9 +132,13 @@ func (p *Parser) response(holder rawjson.Value, at time.Time) agent.Response {
 	}
 }
 
-func (p *Parser) summaryUsage(entry rawjson.Value, at time.Time) {
-	response := p.response(entry, at)
-	response.Aggregate = true
+// sideUsage records what was spent beside the conversation, by the session's model unless the holder names one.
+func (p *Parser) sideUsage(holder rawjson.Value, at time.Time) {
+	if !holder.Get("usage").Exists() {
+		return
+	}
+	response := p.response(holder, at)
+	response.Model, response.Aggregate = cmp.Or(holder.Get("model").String(), response.Model), true
 	p.recorder.Response(response)
 }
 
@@ -158,7 +176,7 @@ func (p *Parser) assistant(message rawjson.Value, key string, at time.Time) {
 		p.recorder.CancelPending("", at)
 		text := strings.TrimSpace(message.Get("errorMessage").String())
 		p.recorder.Note(key, agent.APIError{Time: at, Status: transcript.StatusIn(text), Message: text})
-	case calls == 0:
+	case calls == 0 && !reason.Is("pending") && !reason.Is("deferred"):
 		p.recorder.Note(key, agent.TurnEnd{Time: at})
 	}
 }

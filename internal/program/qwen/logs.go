@@ -16,6 +16,8 @@ var Transcript = &transcript.Format{
 	Recognise: recogniseLog,
 	Subagents: subagentLogs,
 	NewParser: newLogParser,
+	// Neither Esc during a request that has given no word yet nor the guard against loops is logged.
+	SilentStops: transcript.AfterPrompt | transcript.AfterResult,
 	// A subagent's usage is in its parent's log.
 	OmitsUsage: func(session agent.SessionInfo) bool { return session.Agent != "" },
 }

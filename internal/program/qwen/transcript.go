@@ -39,6 +39,12 @@ type record struct {
 type logParser struct {
 	recorder *transcript.Recorder
 	calls    transcript.CallIDs
+	// answered is set if a request has completed since the last line of the conversation.
+	answered bool
+	// unrefused counts the calls of the latest response that the person has not refused.
+	unrefused int
+	// turnKey keeps the calls of one response from ending the turn more than once.
+	turnKey string
 }
 
 func newLogParser(_ transcript.Log, recorder *transcript.Recorder) transcript.Parser {
@@ -110,7 +116,9 @@ func (p *logParser) assistant(line record) {
 		return
 	}
 	parts := line.Get("message", "parts")
-	p.recorder.Say(line.id, agent.Reply{Time: line.at, Text: transcript.Text(parts)})
+	said := transcript.Text(parts)
+	p.recorder.Say(line.id, agent.Reply{Time: line.at, Text: said})
+	p.unrefused, p.turnKey = 0, line.id+" end"
 	for part := range parts.Items() {
 		call := part.Get("functionCall")
 		if !call.Exists() {
@@ -120,6 +128,15 @@ func (p *logParser) assistant(line record) {
 		step.ID, step.ResponseID, step.Time = p.calls.Assign(line.id, call.Get("id").String()), line.id, line.at
 		step.Dir = cmp.Or(step.Dir, line.Get("cwd").String())
 		p.recorder.Start(step)
+		p.unrefused++
+	}
+	// What had come of a response that was cut short is logged without its usage.
+	isSubagent := p.recorder.Session().Agent != ""
+	whole := p.answered || line.Get("usageMetadata").Exists() || isSubagent
+	p.answered = false
+	// A subagent's calls follow its response on a line of their own.
+	if p.unrefused == 0 && (!isSubagent || strings.TrimSpace(said) != "") {
+		p.recorder.Note(p.turnKey, agent.TurnEnd{Time: line.at, Interrupted: !whole})
 	}
 }
 
@@ -137,6 +154,17 @@ func (p *logParser) results(line record) {
 		}
 		result.Ended, result.Extra = line.at, p.recorder.Extra(details)
 		p.recorder.End(step.ID, result)
+		if details.Get("status").Is("cancelled") {
+			p.cancelled(line, result.Outcome)
+		}
+	}
+}
+
+// cancelled ends the turn after Esc, and once the person has refused every call of a response.
+func (p *logParser) cancelled(line record, outcome agent.Outcome) {
+	p.unrefused--
+	if p.unrefused <= 0 || outcome != agent.OutcomeRefused {
+		p.recorder.Note(p.turnKey, agent.TurnEnd{Time: line.at, Interrupted: true})
 	}
 }
 
@@ -158,14 +186,18 @@ func (p *logParser) telemetry(line record, event rawjson.Value) {
 	if fields := strings.Split(event.Get("prompt_id").String(), "#"); len(fields) > 2 {
 		thread = fields[1]
 	}
+	isSummary := strings.HasPrefix(event.Get("prompt_id").String(), "compress-")
 	switch name := event.Get("event.name"); {
 	case name.Is("qwen-code.api_error") && !strings.Contains(event.Get("error_type").String(), "Abort"):
 		p.recorder.Note(line.id, agent.APIError{
 			Thread: thread, Time: line.at, Status: int(event.Get("status_code").Int()), Message: event.Get("error_message").String(),
 		})
-	case name.Is("qwen-code.api_response") && thread != "": // the session's own are repeated by its assistant lines
+	case !name.Is("qwen-code.api_response"):
+	case thread == "" && !isSummary: // its assistant line repeats it
+		p.answered = true
+	default:
 		p.recorder.Response(agent.Response{
-			ID: line.id, Thread: thread, Time: line.at, Echo: line.copied, Model: event.Get("model").String(),
+			ID: line.id, Thread: thread, Time: line.at, Echo: line.copied, Side: isSummary, Model: event.Get("model").String(),
 			Usage: usage(event.Get("input_token_count"), event.Get("cached_content_token_count"),
 				event.Get("output_token_count"), event.Get("thoughts_token_count"), event.Get("total_token_count")),
 		})

@@ -22,6 +22,7 @@ func TestRecordedSession(t *testing.T) {
 		command refused command="rm -rf dist" output="This \"run_shell_command\" invocation was "
 		prompt "Look around [tour]"
 		reply "Done."
+		turn end
 		11 responses: 20700 in, 920 out, 34400 cache read, 0 cache write; 0 skipped`)
 }
 
@@ -37,6 +38,7 @@ func TestSubagentIsPaidForInItsParent(t *testing.T) {
 		command failed command="node test.js" output="node:internal/assert/utils:146\n  throw e" exit=1
 		prompt "Run them [child]"
 		reply "The child is done."
+		turn end
 		0 responses: 0 in, 0 out, 0 cache read, 0 cache write; 0 skipped`)
 }
 
@@ -59,6 +61,7 @@ func TestNotesThoughtsAndRepeatedCallIDs(t *testing.T) {
 `), `
 		fetch refused url="https://example.com" output="[Operation Cancelled] Reason: User did n"
 		skill pending skill="review"
+		interrupted
 		compaction
 		API error 400 "Bad request"
 		2 responses: 200 in, 24 out, 0 cache read, 0 cache write; 0 skipped`)

@@ -34,6 +34,11 @@ type Format struct {
 	MayBeOther func(path string) bool
 	OmitsUsage func(agent.SessionInfo) bool
 
+	// SilentStops are the points at which a turn may end without a word in the log.
+	SilentStops Points
+	// Companion gives the path of another file that Load reads, and whose changes count too. It may be nil.
+	Companion func(Log) string
+
 	// NewParser is for a file of JSON lines that only grows, which is streamed and resumed from an offset.
 	// A change log is one too: the Recorder drops what a rewritten message repeats.
 	NewParser func(Log, *Recorder) Parser
@@ -41,6 +46,17 @@ type Format struct {
 	// log has changed, and the Recorder passes on only what is new.
 	Load func(context.Context, Log, *Recorder) error
 }
+
+// Points is a set of points in a turn.
+type Points uint8
+
+// The points of a turn, by the last thing that its log holds.
+const (
+	AfterPrompt Points = 1 << iota
+	AfterReply
+	AfterCall
+	AfterResult
+)
 
 // Parser reads the lines of one log. One that needs earlier lines to count usage (the current model, a running
 // total) also implements Resumable.

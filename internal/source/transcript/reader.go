@@ -178,6 +178,9 @@ func (r *Reader) parseLines(ctx context.Context, source io.Reader, ahead io.Read
 func (r *Reader) load(ctx context.Context) error {
 	// SQLite writes to the -wal file and leaves the database itself alone.
 	current := stamp(r.log.Path) + stamp(r.log.Path+"-wal")
+	if companion := r.log.Format.Companion; companion != nil {
+		current += stamp(companion(r.log))
+	}
 	if current == r.loaded {
 		return nil
 	}

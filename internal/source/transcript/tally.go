@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/text/rawjson"
@@ -16,7 +17,9 @@ type tally struct {
 	// unreadUsage counts the unknown records with token counts since the last response.
 	unreadUsage int
 
-	prompts, answers, responses, finished, stopped int
+	prompts, answers, responses, starts, ends, stops int
+	// replied is set while a reply is the last thing logged, and completed once a turn has ended on one.
+	replied, completed bool
 	// inherits is set if the log holds a copy of another's history, which is left out.
 	inherits bool
 	// newer is the cause if the log names a version of its format that is not known.
@@ -27,22 +30,28 @@ func (t *tally) add(entry agent.Entry) {
 	switch entry := entry.(type) {
 	case agent.Prompt:
 		t.prompts++
-	case agent.Reply, agent.StepStarted:
-		t.answers++
+		t.completed, t.replied = t.completed || t.replied, false
+	case agent.Reply:
+		t.answers, t.replied = t.answers+1, true
+	case agent.StepStarted:
+		t.answers, t.replied = t.answers+1, false
 	case agent.Response:
 		t.responses, t.unreadUsage = t.responses+1, 0
 	case agent.APIError, agent.Compaction:
-		t.stopped++
+		t.stops, t.replied = t.stops+1, false
+	case agent.TurnStart:
+		t.starts++
 	case agent.TurnEnd:
 		if entry.Interrupted {
-			t.stopped++
+			t.stops++
 		} else {
-			t.finished++
+			t.ends, t.completed = t.ends+1, t.completed || t.replied
 		}
+		t.replied = false
 	}
 }
 
-func (t *tally) isEmpty() bool { return t.prompts+t.answers+t.responses+t.stopped == 0 }
+func (t *tally) isEmpty() bool { return t.prompts+t.answers+t.responses+t.stops == 0 }
 
 // SkipUnknown counts a record that is torn or of an unknown type, for a format's Load.
 func (r *Recorder) SkipUnknown(record []byte) {
@@ -65,6 +74,18 @@ func (r *Recorder) Inherits() { r.tally.inherits = true }
 func (r *Recorder) FormatVersion(logged rawjson.Value, newestKnown int64) {
 	if logged.Int() > newestKnown {
 		r.tally.newer = fmt.Sprintf("the format is version %d, and agentwatch knows those up to %d", logged.Int(), newestKnown)
+	}
+}
+
+// OlderThan makes a test for sessions of a program's versions before one. A session that names none counts as old.
+func OlderThan(version string) func(agent.SessionInfo) bool {
+	numbers := func(version string) []int {
+		var major, minor, patch int
+		_, _ = fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch) // what is missing is 0
+		return []int{major, minor, patch}
+	}
+	return func(session agent.SessionInfo) bool {
+		return slices.Compare(numbers(session.Version), numbers(version)) < 0
 	}
 }
 
@@ -104,12 +125,12 @@ func (r *Reader) unreadCause() string {
 		return causeUnread
 	case t.answers > 0:
 		// A response that was cut short has no usage, and a response's usage may be logged after its calls.
-		complete := t.finished > 0 || t.prompts > t.stopped+1
+		complete := t.completed || t.replied && t.starts == 0 && format.SilentStops&AfterReply != 0
 		if t.responses == 0 && complete && (format.OmitsUsage == nil || !format.OmitsUsage(r.Session())) {
 			return causeNoUsage
 		}
-	case t.stopped > 0:
-	case t.responses > minSigns, t.prompts > 0 && t.finished > 0 && t.responses > 0, t.responses == 0 && r.sampleHas(outputCount):
+	case t.stops > 0:
+	case t.responses > minSigns, t.prompts > 0 && t.ends > 0 && t.responses > 0, t.responses == 0 && r.sampleHas(outputCount):
 		return causeNoAnswers
 	case t.responses == 0 && t.unknown > 0 && r.sampleHas(answerMark):
 		return causeUnknown
