@@ -18,6 +18,9 @@ func job(pid int, lines ...string) (processes []proctest.Process) {
 			PID: pid + i, Parent: pid + i - 1, Group: pid, Terminal: pid, TerminalGroup: pid,
 			Name: path.Base(args[0]), Executable: args[0], Args: args,
 		}
+		if strings.HasPrefix(line, "npm ") { // it takes its command line as its title
+			p.Name, p.Executable, p.Title = "node", "/bin/node", line
+		}
 		// "NAME=FILE" is a file that was started under another name.
 		if name, file, renamed := strings.Cut(args[0], "="); renamed {
 			p.Args[0], p.Name, p.Executable = name, path.Base(file), file
@@ -59,7 +62,7 @@ func TestPackagersAndLaunchers(t *testing.T) {
 		"/nix/store/x/bin/.claude-unwrapped":                                                     "claude",
 		"/nix/store/x/bin/..codex-wrapped-wrapped":                                               "codex",
 		"/nix/store/x/bin/.opencode-wrapped_":                                                    "opencode",
-		"node|/nix/store/x/share/gemini-cli/dist/index.js":                                       "gemini",
+		".claude-unwrapp":                                                                        "claude",
 		"python3.13|/nix/store/x/bin/.aider-wrapped":                                             "aider",
 		"/opt/homebrew/Caskroom/codex/1/codex-aarch64-apple-darwin":                              "codex",
 		"cc=/u/.local/share/claude/versions/2.1.358":                                             "claude",

@@ -122,8 +122,7 @@ func (p *processRule) isProgram(file string) bool {
 	if isCommandLine(file) {
 		return false
 	}
-	name := commandName(file)
-	unpackaged := withoutPackaging(name)
+	name, unpackaged := commandName(file), unpackagedName(file)
 	return slices.ContainsFunc(p.Names, func(glob string) bool {
 		// The syntax was checked on loading.
 		matched, _ := path.Match(glob, name)
@@ -150,20 +149,25 @@ func commandName(file string) string {
 	return name
 }
 
-// packaging is what packagers add to a program's name: the mark of a wrapped file, a version or a platform. The kernel
-// cuts a process's name at 15 bytes, which can end inside "-wrapped".
-var packaging = text.LazyRegexp(`(?:-(?:un)?wra(?:p|pp|ppe|pped_*)?|[-.](?:real|orig|bin)|\.(?:exe|[mc]?js)` +
-	`|[-_@]v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc|preview|nightly)[\d.]*)?` +
-	`|[-_](?:linux|darwin|macos|apple|unknown|musl|gnu|x64|x86_64|amd64|arm64|aarch64|baseline))+$`)
+var (
+	// packaging is what packagers add to a program's name: the mark of a wrapped file, a version or a platform.
+	packaging = text.LazyRegexp(`(?:-(?:un)?wrapped_*|[-.](?:real|orig|bin)|\.(?:exe|[mc]?js)` +
+		`|[-_@]v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc|preview|nightly)[\d.]*)?` +
+		`|[-_](?:linux|darwin|macos|apple|unknown|musl|gnu|x64|x86_64|amd64|arm64|aarch64|baseline))+$`)
+	// cutWrapped is a Nix wrapper's name that the kernel has cut short.
+	cutWrapped = text.LazyRegexp(`^\.+(.+)-(?:un)?wr(?:a|ap|app|appe)?$`)
+)
 
-func withoutPackaging(name string) string {
+// unpackagedName is commandName without what a packager has added.
+func unpackagedName(file string) string {
+	if base := path.Base(file); base[0] == '.' {
+		file = cutWrapped().ReplaceAllString(base, "$1")
+	}
+	name := commandName(file)
 	if !strings.ContainsAny(name, "-_.@") {
 		return name
 	}
-	if found := packaging().FindStringIndex(name); found != nil {
-		return name[:found[0]]
-	}
-	return name
+	return packaging().ReplaceAllString(name, "")
 }
 
 // mayShowShell reports whether the command shows the screen of a program that runs elsewhere.
