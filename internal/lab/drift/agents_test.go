@@ -31,6 +31,8 @@ type setting struct {
 	config    string
 	files     map[string]string
 	env, args []string
+	// attached makes tmux answer as a terminal does, with its colours. Agents then draw other boxes.
+	attached bool
 	// vim is set if the box has modes.
 	vim bool
 	// interrupt replaces the agent's own keys.
@@ -85,7 +87,7 @@ var clis = []cli{
 		asks: `Would you like to`, allow: one, refuse: escape, interrupt: escape,
 		settings: []setting{
 			{name: "no-animations", config: "tui.animations=false"},
-			{name: "true-colour", config: `tui.theme="github"`, env: trueColour, files: map[string]string{".tmux.conf": darkTerminal}},
+			{name: "attached-status-line", config: `tui.status_line=["git-branch","used-tokens"]` + "\n" + `tui.theme="github"`, attached: true},
 			{name: "inline", config: `tui.alternate_screen="never"`},
 			{name: "raw-no-title", config: "tui.raw_output_mode=true\ntui.terminal_title=[]"},
 			{name: "vim", config: "tui.vim_mode_default=true", vim: true, interrupt: twoEscapes},
@@ -101,7 +103,7 @@ var clis = []cli{
 			{name: "alternate-light", config: `"ui": {"useAlternateBuffer": true, "theme": "GitHub"}`, env: trueColour},
 			{name: "no-spinner", config: `"ui": {"showSpinner": false, "hideWindowTitle": true, "loadingPhrases": "off"}`},
 			{name: "no-footer", config: `"ui": {"hideFooter": true, "hideBanner": true, "useBackgroundColor": false}`},
-			{name: "vim", config: `"general": {"vimMode": true, "enableAutoUpdate": false}`, interrupt: twoEscapes, vim: true},
+			{name: "vim", config: `"general": {"vimMode": true, "enableAutoUpdate": false}`, interrupt: []string{"C-c"}, vim: true},
 		},
 	},
 	{
@@ -159,7 +161,7 @@ var clis = []cli{
 		asks: `Do you want to`, allow: one, refuse: escape, interrupt: twoEscapes,
 		settings: []setting{
 			{name: "status-line", config: `"statusLine": ` + statusLineCommand + `, "tabs": {"enabled": false}`, files: withStatusLine},
-			{name: "true-colour", config: `"theme": "high-contrast", "scrollbar": false`, env: trueColour, files: map[string]string{".tmux.conf": darkTerminal}},
+			{name: "high-contrast", config: `"theme": "high-contrast", "scrollbar": false`, attached: true},
 		},
 	},
 	{
@@ -176,14 +178,6 @@ var clis = []cli{
 		asks: `Do you want to proceed`, allow: enter, refuse: escape, interrupt: escape,
 	},
 }
-
-// darkTerminal makes tmux answer a program that asks for the terminal's colours, as an attached terminal would.
-const darkTerminal = `set -g status off
-set -g default-terminal tmux-256color
-set -g default-command "exec bash"
-set -s escape-time 0
-set -g window-style "fg=#d0d0d0,bg=#101010"
-`
 
 const piExamples = "/opt/agents/node_modules/@earendil-works/pi-coding-agent/examples/extensions/"
 
@@ -225,7 +219,7 @@ func startClaude(l *lab.Lab, options lab.Options, s setting) *lab.Pane {
 }
 
 func startCodex(l *lab.Lab, options lab.Options, s setting) *lab.Pane {
-	options.Settings, options.Ready = s.config, `Ask Codex to do(?s:.*)(?:shortcuts|Vim|warning)`
+	options.Settings, options.Ready = s.config, `Ask Codex to do(?s:.*)(?:for agents|context left)`
 	return l.StartCodex(options)
 }
 

@@ -40,7 +40,7 @@ func TestDrift(t *testing.T) {
 	scores := &scoreboard{byAgent: map[string]*score{}}
 	t.Cleanup(scores.print)
 	for _, c := range clis {
-		for _, s := range append([]setting{{name: "default"}}, c.settings...) {
+		for _, s := range append([]setting{{name: "default"}, {name: "attached", attached: true}}, c.settings...) {
 			t.Run(c.name+"/"+s.name, func(t *testing.T) {
 				t.Parallel()
 				start(t, c.under(s), s, scores).play()
@@ -71,6 +71,10 @@ func start(t *testing.T, c cli, s setting, scores *scoreboard) *run {
 		l.WriteFile(name, content)
 	}
 	options := lab.Options{Cols: sizes[0].Cols, Rows: sizes[0].Rows, Env: slices.Clone(s.env), Args: s.args}
+	if s.attached {
+		l.WriteFile(".tmux.conf", l.ReadFile(".tmux.conf")+"set -g window-style 'fg=#d0d0d0,bg=#1e1e1e'\n")
+		options.Env = append(options.Env, trueColour...)
+	}
 	return &run{
 		t: t, lab: l, pane: c.start(l, options, s), cli: c, setting: s, scores: scores,
 		version: strings.TrimSpace(l.ReadFile("/opt/agents/version")), bare: l.WithoutBusyPatterns(c.program),

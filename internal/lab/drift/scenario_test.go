@@ -71,6 +71,7 @@ func (r *run) editAndBuild() {
 		model.Call(model.Shell{Command: "sh build.sh", Escalate: "May I write outside?"}),
 		model.Say("The build is done."))
 	r.allowUntil(func() bool { return r.lab.Exists("started") })
+	r.emptyBox() // a key for a dialog that had just closed
 	r.expect("tool", working(""))
 	r.lab.WriteFile("stop", "")
 	r.pane.WaitFor(`The build is done`)
@@ -108,7 +109,7 @@ func (r *run) pausedReply() {
 	r.lab.WaitUntil("the reply pauses", gate.Reached)
 	r.expect("paused", working(""))
 	r.withDraft("shorter", func(draft string) { r.expect("paused-draft", working(draft)) })
-	r.press(r.cli.interrupt)
+	r.interrupt(gate)
 	r.expect("interrupted", truth{state: agent.Idle})
 }
 
@@ -119,8 +120,21 @@ func (r *run) earlyInterrupt() {
 	r.ask(prompt, model.Step{Hold: gate})
 	r.lab.WaitUntil("the model is asked", gate.Reached)
 	r.settle()
-	r.press(r.cli.interrupt)
+	r.interrupt(gate)
 	r.expect("interrupted-early", truth{state: agent.Idle})
+}
+
+// interrupt tries again until the agent hangs up, as two keys that must come close together may not on a busy machine.
+func (r *run) interrupt(gate *model.Gate) {
+	r.t.Helper()
+	var nextTry time.Time
+	r.lab.WaitUntil("the agent hangs up", func() bool {
+		if !gate.Abandoned() && time.Now().After(nextTry) {
+			r.press(r.cli.interrupt)
+			nextTry = time.Now().Add(drawTimeout)
+		}
+		return gate.Abandoned()
+	})
 }
 
 // emptyBox takes out an interrupted prompt that the agent has put back. In a vim-like box, "i" either starts insert
@@ -129,7 +143,8 @@ func (r *run) emptyBox() {
 	if r.setting.vim {
 		r.press([]string{"i"})
 	}
-	r.press([]string{"C-e", "C-u"})
+	r.press([]string{"End"})
+	r.pane.Keys("-N", "40", "BSpace")
 }
 
 func (r *run) ask(prompt string, steps ...model.Step) {
@@ -161,7 +176,7 @@ func (r *run) withDraft(draft string, look func(draft string)) {
 	r.emptyBox()
 	r.paste(draft)
 	look(draft)
-	r.pane.Keys("C-u")
+	r.pane.Keys("-N", fmt.Sprint(len(draft)), "BSpace")
 	r.pane.WaitGone(draft)
 }
 

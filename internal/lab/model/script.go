@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -56,6 +57,7 @@ type Failure struct {
 type Gate struct {
 	reached, released chan struct{}
 	reach, release    sync.Once
+	abandoned atomic.Bool
 }
 
 // NewGate returns a closed gate.
@@ -73,6 +75,9 @@ func (g *Gate) Reached() bool {
 	}
 }
 
+// Abandoned reports whether an agent has hung up on a reply that waited at the gate.
+func (g *Gate) Abandoned() bool { return g.abandoned.Load() }
+
 // Release opens the gate for good.
 func (g *Gate) Release() { g.release.Do(func() { close(g.released) }) }
 
@@ -85,5 +90,6 @@ func (g *Gate) pass(ctx context.Context) {
 	select {
 	case <-g.released:
 	case <-ctx.Done():
+		g.abandoned.Store(true)
 	}
 }
