@@ -109,13 +109,38 @@ func (d Dialog) showsLinesOf(call *agent.Step) bool {
 	return false
 }
 
-// WholeSubject gives the command that the dialog shows in full, as it was written, or "" if that is not known. A screen
-// cannot tell a line that fills its row from one that wraps, so the subject may have joined two commands into one.
+// fitting gives the pending calls that the dialog could be asking about.
+func (d Dialog) fitting(pending []Call) []Call {
+	shown := keep(pending, func(c Call) bool { return d.shows(c.Step) })
+	if len(shown) > 0 || d.Subject != "" {
+		return shown
+	}
+	// The screen names no call. While a subagent asks, the call that started it is pending too.
+	calls := keep(pending, func(c Call) bool { return c.Kind != agent.StepSubagent })
+	asked := keep(calls, func(c Call) bool { return c.Asked })
+	inSight := keep(calls, func(c Call) bool {
+		return d.mentions(c.Step) || c.Subject() != "" && strings.Contains(text.Printed(d.Head), text.Printed(c.Subject()))
+	})
+	showsAnother := slices.ContainsFunc(d.Parts, func(part string) bool { return !strings.HasSuffix(part, "?") })
+	switch {
+	case showsAnother:
+		return nil
+	case len(asked) > 0:
+		return asked
+	case len(inSight) > 0:
+		return inSight
+	}
+	return calls
+}
+
+// WholeSubject gives the subject as the call has it, or "" if that is not known. That is the only subject of a dialog
+// whose screen gives none. And a screen cannot tell a line that fills its row from one that wraps, so its subject may
+// have joined two commands into one.
 func WholeSubject(d Dialog, pending []Call) string {
 	subject := text.Printed(d.Subject)
-	fitting := keep(pending, func(c Call) bool { return subject != "" && text.Printed(c.Command) == subject })
-	if len(fitting) == 0 || slices.ContainsFunc(fitting, func(c Call) bool { return c.Command != fitting[0].Command }) {
+	fitting := keep(d.fitting(pending), func(c Call) bool { return subject == "" || text.Printed(c.Command) == subject })
+	if len(fitting) == 0 || slices.ContainsFunc(fitting, func(c Call) bool { return c.Subject() != fitting[0].Subject() }) {
 		return ""
 	}
-	return strings.TrimSpace(fitting[0].Command)
+	return strings.TrimSpace(fitting[0].Subject())
 }

@@ -48,7 +48,7 @@ func NotYetJudged() *agent.Risk {
 // Judge gives the risk of allowing what the dialog asks, given the calls that are pending.
 func Judge(d Dialog, pending []Call, options check.Options) *agent.Risk {
 	options.Home = cmp.Or(d.Home, options.Home)
-	fitting := keep(pending, func(c Call) bool { return d.shows(c.Step) })
+	fitting := d.fitting(pending)
 	if len(fitting) == 0 {
 		return d.judgeScreen(pending, options)
 	}
@@ -72,12 +72,15 @@ func Judge(d Dialog, pending []Call, options check.Options) *agent.Risk {
 	return worst
 }
 
-// hiddenMark tells apart commands that look the same on the screen. It is empty if they are shown whole.
+// hiddenMark tells apart calls that look the same on the screen. It is empty if they are shown whole.
 func (d Dialog) hiddenMark(calls []Call) string {
 	var hidden []string
 	for _, c := range calls {
-		if d.Clipped && c.Command != "" && text.Printed(c.Command) != text.Printed(d.Subject) {
+		switch {
+		case d.Clipped && c.Command != "" && text.Printed(c.Command) != text.Printed(d.Subject):
 			hidden = append(hidden, c.Command)
+		case d.Subject == "":
+			hidden = append(hidden, c.Subject()+c.Written)
 		}
 	}
 	if len(hidden) == 0 {
