@@ -38,8 +38,9 @@ func TestAUsersFileChangesABuiltInDetector(t *testing.T) {
 		before, after       agent.State
 	}{
 		{"adds", "  - {name: mine, state: working, weight: 80, region: footer, contains: grinding}", claudeBox + "grinding", agent.Idle, agent.Working},
-		{"disables", "  - {name: spinner, disabled: true}", "⠹ x" + claudeBox, agent.Working, agent.Idle},
-		{"reweights", "  - {name: spinner, weight: 0}", "⠹ x" + claudeBox, agent.Working, agent.Idle},
+		{"disables", "  - {name: waiting_for_agents, disabled: true}", "* Waiting for 2" + claudeBox, agent.Working, agent.Idle},
+		{"reweights", "  - {name: waiting_for_agents, weight: 0}", "* Waiting for 2" + claudeBox, agent.Working, agent.Idle},
+		{"excuses a common sign", "layout: {not_work: '⠹ Syncing'}", claudeBox + "⠹ Syncing", agent.Working, agent.Idle},
 		{"rewords", "  - {name: esc_to_interrupt, contains: to halt}", claudeBox + "esc to halt", agent.Idle, agent.Working},
 		{"disables an inherited one", "  - {name: esc_to_cancel, disabled: true}", "==\n Panel\n\n Esc to cancel", agent.Blocked, agent.Unknown},
 	} {

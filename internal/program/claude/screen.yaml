@@ -94,7 +94,7 @@ layout:
   placeholder: '^(?:Try ".*|Press up to edit queued.*|Send a message to try again|Once fixed, send a message|.* ↵(?: send)?)$'
   # All that the agent or a tool prints is indented, so the first column is the program's own.
   entry: '^\S'
-  skip: '^──'
+  skip: '^(?:──|╭─.*✕─╮|│ |╰─)' # a rule, or a passing notice in a frame
   status: '^(?:[·✢*✶✻✽✳∗⠁-⣿] |[●⏺] \pL+… \(\d)'
   dialog:
     top: '^(?:──|▔▔|╭─)'
@@ -215,7 +215,7 @@ patterns:
     state: working
     weight: 90
     region: footer
-    match: '(?i)esc to int|\besc(?: to?(?: in?)?)?…'
+    match: '(?i)(?:esc|(?:ctrl|alt|shift|meta)\+\S+) to int|\besc(?: to?(?: in?)?)?…'
     reason: The footer names the key to interrupt
   - name: esc_in_status
     state: working

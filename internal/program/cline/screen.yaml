@@ -61,6 +61,7 @@ patterns:
   - name: finished_entry
     state: idle
     weight: 50
+    tentative: true
     region: last_entry
     match: '\A \* '
     reason: The last entry has a star in place of the spinner

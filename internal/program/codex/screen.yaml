@@ -1,7 +1,7 @@
 format: 1
 program: codex
 name: Codex CLI
-recorded: [0.98.0, 0.177.3]
+recorded: [0.98.0, 0.177.3, 0.177.4]
 extends: common
 priority: 80
 
@@ -38,6 +38,7 @@ identify:
     reason: Its call for action in the title
 
 layout:
+  decoration: "⠁⠂⠄⠈⠐⠠⡀⢀" # dots that drift through the box
   boxes:
     - name: rules
       top: '^──'
@@ -46,12 +47,13 @@ layout:
       bottom: '^──'
       footer: '^ '
       footer_lines: 14
-    - name: bare # before 0.177, only the footer proves the prompt live
+    - name: bare # in a terminal that tells its background colour, and before 0.177; only the footer proves it live
       prompt: '^[›!](?: |$)'
       body: '^(?:  |$)'
-      bottom: '^  (?:\S+(?: \S+){0,3} · (?:[~/<]|[A-Z]:\\)|(?:← for agents · )?\? for shortcuts|.*\d+% context left|(?:esc|ctrl \+ c) again to )'
+      bottom: '^  (?:\S+(?: \S+){0,3} · (?:[~/<]|[A-Z]:\\)|← for agents|\? for shortcuts|.*\d+% context left|.* · f2 to view$|tab to queue|\S+ to interrupt|(?:esc|ctrl \+ c) again to )'
       footer: '^ '
       footer_lines: 2
+      info_line: true # a status line of the user's stands above the hints
       not: '\A› \d+\. .*\n(?:.*\n)*?  \d+\. '
     - name: bare_above_list # its list of commands, or of keys, takes the footer's place
       prompt: '^›(?: |$)'
@@ -63,8 +65,9 @@ layout:
   suggestions: true
   placeholder: '^(?:Ask Codex to do any.*|Explain this codebase|Summarize recent commits|Implement \{feature\}|.* @filename|Run /review on my current changes|Use /skills to list available skills)$'
   # Errors and expanded output go on in the first column, so only a mark starts an entry.
-  entry: '^(?:[•◦■›✗✔▸?↪⚠ⓘ$] |─ |╭─)'
-  status: '^[•◦] .*\((?:\d+[hm] )*\d+[hms]?(?: •|…| …)|^[•◦] .*…$'
+  # Without animations the status line has no mark, and in raw mode neither has the end of a turn.
+  entry: '^(?:[•◦■›✗✔▸?↪⚠ⓘ$] |─ |╭─|Worked for |\pL.*\((?:\d+[hm] )*\d+[hms]?(?: •|…| …|\)$))'
+  status: '^(?:[•◦] |\pL).*\((?:\d+[hm] )*\d+[hms]?(?: •|…| …)|^[•◦] .*…$|^(?:[•◦] )?Working \(\d'
   # Queued messages, and the list of slash commands.
   skip: '^(?:• (?:Queued follow-up|Messages to be submitted)|› /\S+  )'
   dialog:
@@ -91,7 +94,7 @@ patterns:
     state: idle
     weight: 60
     region: last_entry
-    match: '^(?: |▸|─) Worked for '
+    match: '^(?:[ ▸─] )?Worked for '
     reason: The last entry says how long the turn took
   - name: interrupted
     state: idle
@@ -114,14 +117,14 @@ patterns:
     weight: 95
     detail: Retrying
     region: status
-    match: '\A. Reconnecting'
+    match: '\A(?:. )?Reconnecting'
     reason: A request failed and will be sent again
   - name: compacting
     state: working
     weight: 95
     detail: Compacting
     region: status
-    match: '\A. Compacting'
+    match: '\A(?:. )?Compacting'
     reason: It is summarising the conversation
   - name: status_line
     state: working
@@ -140,7 +143,7 @@ patterns:
     state: working
     weight: 90
     region: footer
-    match: 'esc to int|tab to queue'
+    match: '(?:^  |· )\S+ to int|tab to queue'
     unless: [{region: footer, contains: / for commands}]
     reason: The footer names a key that only works during a turn
   - name: title_spinner

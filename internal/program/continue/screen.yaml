@@ -12,9 +12,18 @@ process:
 layout:
   boxes:
     - name: frame
-      prompt: '^│ [●$] ▋?'
+      prompt: '^│ [●$] ?▋?'
+      trim: '▋? *│$'
+  entry: '^ ?\S'
 
 patterns:
+  - name: empty_box # its box is known, so a draft in it is no page that asks for a key
+    unless: []
+  - name: busy_hint
+    match: '^ \S{3}  .*\( ?\d.* to interrupt'
+  - {name: spinner, disabled: true}
+  - name: approval_options
+    subject: ['Will run: ((?:.+\n)*.+)', '\A\s*\w+\(((?:.+\n)*.+)\)$']
   - name: failed_request
     state: error
     weight: 70

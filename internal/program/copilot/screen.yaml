@@ -56,13 +56,22 @@ layout:
       prompt: '^[❯>!](?: |$)'
       body: '^(?:  |$)'
       bottom: '^──'
-      footer: '^[ ❯▋]'
+      footer: '^[^─╭│╰]' # a status line of the user's starts in the first column
       footer_lines: 14
+      not: &shell_prompt '^\S+@\S+.*[$#%]$'
+    - name: shaded # in a terminal that tells its background colour
+      top: '^╻▄'
+      prompt: '^┃(?: |$)'
+      body: '^┃(?: |$)'
+      bottom: '^╹▀'
+      footer: '^[^─╭│╰]'
+      footer_lines: 14
+      not: *shell_prompt
   suggestions: true
   placeholder: '^(?:Type @ to mention|Enter @ to mention|Describe a task)'
   entry: '^ \S'
   status: '^ [○◎◉∙] '
-  skip: '^ [~/]' # the folder, just above the box
+  skip: '^ (?:[~/]|▀▀)' # the folder just above the box, and the end of a shaded prompt
   dialog:
     top: '^(?:╭─|──)'
     history: '^(?: [●✗$] |\S+@\S+:.*[$#])'

@@ -36,6 +36,7 @@ identify:
     reason: Its state in the title
 
 layout:
+  scrollbar: "█▀▄"
   boxes:
     - name: shaded
       header: '^──'
@@ -50,6 +51,14 @@ layout:
       top: '^$'
       prompt: '^ [>*!](?: |$)'
       body: '^(?:   |$)'
+    - name: ruled # without a background colour
+      header: '^──'
+      top: '^──'
+      prompt: '^ [>*!](?: |$)'
+      body: '^(?:   |$)'
+      bottom: '^──'
+      footer: '^ '
+      footer_lines: 16
     - name: frame # older versions, and terminals without a known background
       top: '^(?:╭─|──)'
       prompt: '^[│ ] ?[>*!](?: |$)'
@@ -59,9 +68,10 @@ layout:
       footer_lines: 14
       footer: '^[^╭│✦$]'
       not: '^\S+@\S+.*[$#%]$' # a shell's prompt, under a box that was left behind
-  placeholder: '^(?:Type your message(?: or.*)?|Type your shell command|Press .i. for INSERT mode.*)$'
+  placeholder: '^(?:Type your message(?: or.*)?|Type your shell command|Press .\w+. for (?:INSERT|NORMAL) mode.*)$'
   entry: '^ ?[^\s│╰]'
   status: '^ [^\s>]|^[⠁-⣿] |^\(esc to cancel'
+  not_work: 'Executing Hook' # it stays for seconds after the turn
   # Remarks that follow an error, and the chrome of older versions.
   skip: '^(?:ℹ This request failed|[▄▀─]{4}| ?Using:? | ?(?:- )?\d+ (?:\S+ files?|MCP|skills?)\b| ?(?:accepting edits|YOLO mode|shell mode))'
   dialog:
@@ -82,6 +92,13 @@ patterns:
     region: title
     match: '^◇'
     reason: The title says Ready, as it also does under some dialogs
+  - name: interrupted
+    state: idle
+    weight: 60
+    detail: Interrupted
+    region: last_entry
+    match: '\A\s*[ℹ●]\S? +Request cancelled\.(?:\s+\? for shortcuts)?\z'
+    reason: The user stopped the turn
 
   - name: retrying
     state: working
@@ -103,12 +120,27 @@ patterns:
     match: '\A ?[⠁-⣿] '
     unless: [{region: status, contains: Executing Hook}]
     reason: A spinner in the status line
+  - name: status_row
+    state: working
+    weight: 90
+    region: row_above
+    match: '\A {0,2}\S.*\(esc to cancel'
+    reason: The row above the box names the key to interrupt, also where the spinner is turned off
+  # The title is not always set back when a turn ends. Then the box is live, and the row above it has no status.
   - name: title_working
     state: working
     weight: 60
     region: title
     match: '^✦'
+    unless: &box [{region: box, match: '^'}]
     reason: The title says Working
+  - name: title_working_over_status
+    state: working
+    weight: 60
+    region: title
+    match: '^✦'
+    and: &status_row [{region: row_above, match: '\A {0,2}\S'}]
+    reason: The title says Working, and a status stands above the box
 
   - name: review
     state: blocked
@@ -158,7 +190,15 @@ patterns:
     weight: 55
     region: title
     match: '^✋'
+    unless: *box
     reason: The title calls for action
+  - name: title_action_over_status
+    state: blocked
+    weight: 55
+    region: title
+    match: '^✋'
+    and: *status_row
+    reason: The title calls for action while a status stands above the box, as when a command waits for input
 
   - name: api_error
     state: error

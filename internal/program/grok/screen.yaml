@@ -10,6 +10,12 @@ process:
   headless: '^(?:-p|--print|--prompt)$'
 
 patterns:
+  - name: empty_box # its box is known, so a draft in it is no page that asks for a key
+    unless: []
+  - name: busy_hint
+    match: '^  \S \pL+\.\.\. \(\d'
+  - name: proceed_prompt
+    subject: ['⎿ Command: (.*(?:\n {6}\S.*)*)']
   - name: failed_request
     state: error
     weight: 70

@@ -32,6 +32,7 @@ identify:
     reason: Its name in the title
 
 layout:
+  scrollbar: "█▀▄"
   boxes:
     - name: bar
       top: '^(?:$|\s*[^┃\s]|\s*┃ \S)'
@@ -82,8 +83,8 @@ patterns:
     state: working
     weight: 80
     region: footer
-    match: '^\s*[⬝■]{3}'
-    reason: The footer's bar is moving
+    match: '^\s*(?:[⬝■]{3}|\[⋯\])'
+    reason: The footer has the bar that moves, or the mark that stands for it without animations
 
   - name: permission
     state: blocked

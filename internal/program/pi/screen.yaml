@@ -1,7 +1,7 @@
 format: 1
 program: pi
 name: pi
-recorded: [0.73.1]
+recorded: [0.73.1, 1.11.0]
 extends: common
 priority: 60
 
@@ -11,13 +11,13 @@ process:
   ignore: '\A(?:install|remove|update|list|config)$|^--version$'
   headless: '^(?:-p|--print|--mode)$'
 
-version: ['^ pi v(\d+(?:\.\d+)+)']
+version: ['^ ?(?:pi|▀▀█ ) v(\d+(?:\.\d+)+)']
 
 identify:
   - name: version_header
     confidence: 1
     region: screen
-    match: '^ pi v\d+\.\d+'
+    match: '^ ?(?:pi|▀▀█ ) v\d+\.\d+'
     reason: The banner names the program
   - name: context_gauge
     confidence: 0.9
@@ -31,6 +31,7 @@ identify:
     reason: Its mark in the title, which stays after it exits
 
 layout:
+  scrollbar: "│┃"
   boxes:
     - name: rules
       top: '^──'
@@ -40,9 +41,9 @@ layout:
       footer: '^[^─]' # a page may have a third rule, which makes its heading look like a draft
       footer_lines: 12
       # Its dialogs stand between the same two rules, and the box stays on the screen after it exits.
-      not: '\A\n.*[^─\n]|\A(?:.*\n)*\s*→ .*\n(?:.*\n)*──|^\S+@\S+.*[$#%>](?: .*)?\z'
-  status: '^ [⠁-⣿] '
-  skip: '^ (?:Steering|Follow-up): |^ ↳ '
+      not: '\A\n[^─\n]|\A(?:.*\n)*\s*→ .*\n(?:.*\n)*──|^\S+@\S+.*[$#%>](?: .*)?\z'
+  status: '^ ?[⠁-⣿] '
+  skip: '^ ?(?:Steering|Follow-up): |^ ?↳ '
   dialog:
     top: '^──'
     cursor: "→›"
@@ -55,19 +56,48 @@ patterns:
     match: '^'
     and: [{region: footer, match: '^[~/]|[%?]/\d'}]
     reason: The input box, above its footer
+  - name: box_with_own_footer
+    state: idle
+    weight: 50
+    tentative: true
+    region: box
+    match: '^'
+    and: [{region: footer, match: '\A.*(?:\n.*){0,3}\z'}]
+    reason: The input box, above a short footer, which an extension may have replaced
+  - name: interrupted
+    state: idle
+    weight: 60
+    detail: Interrupted
+    region: last_entry
+    match: '\A ?Operation aborted\z'
+    style: [red, unstyled]
+    reason: The user stopped the turn
 
   - name: retrying
     state: working
     weight: 95
     detail: Retrying
     region: status
-    match: '\A \S Retrying'
+    match: '\A ?\S Retrying'
     reason: A request failed and will be sent again
+  - name: retrying_in_rule
+    state: working
+    weight: 95
+    detail: Retrying
+    region: edges
+    match: '\A── (?:\S+ )?Retrying'
+    reason: A request failed and will be sent again
+  - name: spinner_in_rule
+    state: working
+    weight: 90
+    region: edges
+    match: '\A── (?:[⠁-⣿] |(?:\S+ )?(?:Working|(?:Auto-c|C)ompacting|Summarizing))'
+    reason: The top of the box tells of work
   - name: spinner
     state: working
     weight: 90
     region: status
-    match: '\A \S'
+    match: '\A ?\S'
     style: [coloured, unstyled]
     reason: A spinner just above the box
 
@@ -95,7 +125,7 @@ patterns:
     state: error
     weight: 90
     region: last_entry
-    match: '\A Error: '
+    match: '\A ?Error: '
     style: [red, unstyled]
     reason: The last entry is an error
 

@@ -41,6 +41,7 @@ layout:
   boxes:
     - {name: shaded, disabled: true}
     - {name: shaded_without_footer, disabled: true}
+    - {name: ruled, disabled: true}
     - name: rules
       top: '^──'
       prompt: '^[>*!](?: |$)'
@@ -58,8 +59,8 @@ layout:
 
 patterns:
   - {name: title_ready, disabled: true}
-  - {name: title_working, match: '^◐ '}
-  - {name: title_action_required, match: '^✳ '}
+  - {name: title_working, match: '^◐ ', unless: []}
+  - {name: title_action_required, match: '^✳ ', unless: []}
   - name: spinner
     match: '\A  [.⠁-⣿]'
   - name: steer_hint

@@ -74,7 +74,7 @@ func (rule *boxRule) startAbove(lines []line, prompt, bottom int) (int, bool) {
 		if !rule.Top.matchesLine(top) {
 			return 0, false
 		}
-		if isEdge := !top.blank() && !strings.ContainsFunc(top.text, unicode.IsLetter); isEdge || top.rule() {
+		if isEdge := !top.blank() && !strings.ContainsFunc(top.text, unicode.IsLetter); isEdge || top.edge() {
 			if bottom < len(lines) && lines[bottom].rule() && !sameWidth(top, lines[bottom]) {
 				return 0, false
 			}
@@ -145,7 +145,7 @@ func (v *view) draft() string {
 	if v.box == nil {
 		return ""
 	}
-	typed, limit := v.box.typed(v.lines, v.screen.width)
+	typed, limit := v.box.typed(v.lines, v.width)
 	layout := &v.def.Layout
 	if v.screen.styled && isSet(layout.Suggestions) && !slices.ContainsFunc(typed, hasCursorInGrey) {
 		// Without colours a placeholder is not muted, but it still stands after the cursor.

@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
@@ -79,9 +78,15 @@ type Reading struct {
 	SessionName string `json:"-"`
 	// Elapsed is how long the status line says that the turn has run, or 0.
 	Elapsed time.Duration `json:"-"`
-	// Progress changes when text or tokens arrive, but not with a spinner or a clock. Only a working or a tentative
-	// reading has it.
+	// Weak is set for idle that rests on a live box, with no word on how the turn ended, and for work that rests on the
+	// title or on a common sign.
+	Weak bool `json:"-"`
+	// Progress changes when text or tokens arrive, but not with a spinner or a clock. Only a working or an idle reading
+	// has it.
 	Progress string `json:"-"`
+	// Timers and spinners are what may be moving on a screen that looks idle.
+	Timers   []Timer `json:"-"`
+	spinners []spinner
 	// Controls is how the screen takes keys.
 	Controls Controls `json:"-"`
 }
@@ -99,11 +104,4 @@ type Match struct {
 	Text       string      `json:"text"`
 	// Overruled says why the weight was not counted.
 	Overruled string `json:"overruled,omitempty"`
-}
-
-// GrewFrom reports whether text was added to the history since an earlier tentative reading of the same pane.
-func (r Reading) GrewFrom(earlier Reading) bool {
-	// Typing moves the history too, and a hint that fades only takes text away.
-	return r.Tentative && earlier.Tentative && r.BoxText == earlier.BoxText &&
-		!strings.HasPrefix(earlier.Progress, r.Progress)
 }

@@ -1,8 +1,6 @@
 package screen
 
-import "slices"
-
-// Some programs draw no frames: a dialog or a side panel is a rectangle of another background colour.
+// Some programs draw no frames: a dialog is a rectangle of another background colour.
 
 // patch is a run of one background colour within a line.
 type patch struct {
@@ -14,7 +12,6 @@ const (
 	leastFloatingRows   = 4
 	leastFloatingWidth  = 24
 	leastFloatingMargin = 4
-	leastSidePanelRows  = 12
 )
 
 // patches gives the line's runs of background colour. The last one is open to the right.
@@ -55,6 +52,9 @@ func (v *view) findFloating() []line {
 			if p.colour == 0 || p.right == maxColumns || p.left < leastFloatingMargin || p.right-p.left < leastFloatingWidth {
 				continue
 			}
+			if p.left > width/2 { // a card in a side panel
+				continue
+			}
 			// The screen may be wider than its widest line, but then the margins can only be larger at the right.
 			if p.left+p.right < width-2 || width-p.right < leastFloatingMargin && p.left+p.right <= width+2 {
 				continue
@@ -76,21 +76,4 @@ func (v *view) findFloating() []line {
 // isToast reports whether the patch is a passing notice, which has a bar at its side.
 func isToast(l line, p patch) bool {
 	return !l.between(p.left-1, p.left+1).blank() && l.between(p.left-1, p.left+1).unframed().blank()
-}
-
-// withoutSidePanel cuts off a filled column at the right that runs down the whole screen.
-func withoutSidePanel(lines []line, width int) []line {
-	if len(lines) < leastSidePanelRows {
-		return lines
-	}
-	for _, p := range lines[0].patches() {
-		if p.colour == 0 || p.left < width/2 {
-			continue
-		}
-		lacksEdge := func(l line) bool { return l.styleAt(p.left).bg != p.colour || l.styleAt(p.left-1).bg == p.colour }
-		if !slices.ContainsFunc(lines, lacksEdge) {
-			return trimBlankEnd(mapLines(lines, func(l line) line { return l.between(0, p.left) }))
-		}
-	}
-	return lines
 }

@@ -96,12 +96,14 @@ type regionRule struct {
 
 type layoutRule struct {
 	Scrollbar   string     `yaml:"scrollbar"`
+	Decoration  string     `yaml:"decoration"`
 	Boxes       []boxRule  `yaml:"boxes"`
 	Placeholder *expr      `yaml:"placeholder"`
 	Suggestions *bool      `yaml:"suggestions"`
 	Entry       *expr      `yaml:"entry"`
 	Status      *expr      `yaml:"status"`
 	Skip        *expr      `yaml:"skip"`
+	NotWork     *expr      `yaml:"not_work"`
 	Dialog      dialogRule `yaml:"dialog"`
 }
 

@@ -67,6 +67,9 @@ func (l line) rule() bool {
 	return count == 4
 }
 
+// edge is rule for the edge of a box, which may have a label near its start.
+func (l line) edge() bool { return l.rule() || strings.HasPrefix(l.content(), "──") }
+
 // wordy reports whether the line holds text, rather than nothing or a rule.
 func (l line) wordy() bool { return !l.blank() && !l.rule() }
 
@@ -96,6 +99,39 @@ func (l line) between(left, right int) line {
 			break
 		}
 		if column < left {
+			kept.WriteString("  "[:width])
+		} else {
+			kept.WriteRune(r)
+		}
+		column += width
+	}
+	l.setText(kept.String(), column)
+	return l
+}
+
+// from keeps the text from a column on, and moves it to the first.
+func (l line) from(column int) line {
+	kept := l.between(column, maxColumns)
+	kept.spans = []span{{style: l.styleAt(column)}}
+	for _, s := range l.spans {
+		if s.column > column {
+			kept.spans = append(kept.spans, span{s.column - column, s.style})
+		}
+	}
+	kept.setText(kept.text[min(column, len(kept.text)):], max(kept.width-column, 0))
+	return kept
+}
+
+// withoutDecoration blanks out these marks where they have a colour of their own, which typed text has not.
+func (l line) withoutDecoration(marks string, styled bool) line {
+	if !strings.ContainsAny(l.text, marks) {
+		return l
+	}
+	var kept strings.Builder
+	column := 0
+	for _, r := range l.text {
+		width := runeWidth(r)
+		if strings.ContainsRune(marks, r) && (!styled || l.styleAt(column).fg != 0) {
 			kept.WriteString("  "[:width])
 		} else {
 			kept.WriteRune(r)

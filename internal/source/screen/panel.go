@@ -84,7 +84,7 @@ func (v *view) panelAtEnd(area []line, topMark *expr) *panel {
 	if !marked {
 		top = guessTop(bare, top, found.start, bounded)
 	}
-	p := &panel{lines: bare[top:], list: found.shifted(-top), bounded: bounded, limit: max(v.screen.width, narrowestPane)}
+	p := &panel{lines: bare[top:], list: found.shifted(-top), bounded: bounded, limit: max(v.width, narrowestPane)}
 	p.topless = !marked && top == 0
 	if marked && area[top].rule() {
 		p.limit = area[top].width

@@ -24,6 +24,12 @@ type scored struct {
 	match   Match
 }
 
+func newScored(p *pattern, found hit) scored {
+	match := found.describe(p.Item.Name, &p.Test)
+	match.State, match.Weight = p.State, *p.Weight
+	return scored{p, found, match}
+}
+
 func (r *rules) Read(s *Screen) Reading {
 	v := s.viewFor(r.def)
 	reading := Reading{
@@ -59,15 +65,18 @@ func (v *view) matchPatterns() []scored {
 	for i := range v.def.Patterns {
 		p := &v.def.Patterns[i]
 		if found, ok := v.try(&p.Test); ok {
-			match := found.describe(p.Item.Name, &p.Test)
-			match.State, match.Weight = p.State, *p.Weight
-			matched = append(matched, scored{p, found, match})
+			matched = append(matched, newScored(p, found))
+		}
+	}
+	sums := scores(matched)
+	busy := sums[agent.Working] >= decisive || sums[agent.Blocked] >= decisive
+	if !busy && sums[agent.Idle]+sums[agent.Error] > 0 {
+		if sign, found := v.matchCommonSign(); found {
+			matched, busy = append(matched, sign), true
 		}
 	}
 	slices.SortStableFunc(matched, func(a, b scored) int { return cmp.Compare(b.match.Weight, a.match.Weight) })
 
-	sums := scores(matched)
-	busy := sums[agent.Working] >= decisive || sums[agent.Blocked] >= decisive
 	for i := range matched {
 		m := &matched[i]
 		switch state := m.match.State; {
@@ -144,16 +153,25 @@ func (v *view) describe(reading *Reading, matched []scored) {
 	switch reading.State {
 	case agent.Idle:
 		reading.Tentative = !slices.ContainsFunc(matched, func(m scored) bool { return !isSet(m.pattern.Tentative) })
-		if reading.Tentative {
-			reading.Progress = wordsAtEnd(v.history)
-		}
+		reading.Weak = !slices.ContainsFunc(matched, v.tellsOfEnd)
+		v.addMotion(reading)
 	case agent.Working:
+		reading.Weak = !slices.ContainsFunc(matched, func(m scored) bool {
+			region := m.pattern.Test.Condition.Region
+			return region != regionNearBox && region != regionTitle
+		})
 		status := v.region(regionStatus)
 		reading.Elapsed, reading.Progress = elapsed(status), tokenCount().FindString(status.oneLine())
 		if last := v.region(regionLastEntry); last != nil {
 			reading.Progress += wordsAtEnd(last.lines)
 		}
 	}
+}
+
+// tellsOfEnd reports whether an idle pattern has found, at the end of the history, how the turn ended.
+func (v *view) tellsOfEnd(m scored) bool {
+	region := m.pattern.Test.Condition.Region
+	return !isSet(m.pattern.Tentative) && (region == regionStatus || v.def.inLastEntry(region))
 }
 
 // dialogPattern picks the heaviest pattern that names a kind of dialog. Any dialog looks like a menu, so that is last.

@@ -14,6 +14,8 @@ const (
 	regionLastEntry regionName = "last_entry"
 	regionStatus    regionName = "status"
 	regionBox       regionName = "box"
+	regionEdges     regionName = "edges"
+	regionRowAbove  regionName = "row_above"
 	regionDraft     regionName = "draft"
 	regionFooter    regionName = "footer"
 	regionDialog    regionName = "dialog"
@@ -25,7 +27,8 @@ const (
 
 var builtInRegions = []regionName{
 	regionTitle, regionScreen, regionLastLine, regionHistory, regionTail, regionLastEntry, regionStatus, regionBox,
-	regionDraft, regionFooter, regionDialog, regionHeading, regionQuestion, regionOptions, regionHints,
+	regionEdges, regionRowAbove, regionDraft, regionFooter,
+	regionDialog, regionHeading, regionQuestion, regionOptions, regionHints,
 }
 
 // tailLines is how many written lines at the end of the history make the tail.

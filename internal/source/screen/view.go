@@ -8,9 +8,11 @@ import (
 
 // view is a screen as one detector sees it: cut into history, dialog, box and footer.
 type view struct {
-	screen  *Screen
-	def     *definition
+	screen *Screen
+	def    *definition
+	// lines and width are the screen's, without its decoration, scrollbar and side panels.
 	lines   []line
+	width   int
 	box     *box
 	panel   *panel
 	history []line
@@ -18,17 +20,19 @@ type view struct {
 }
 
 func newView(s *Screen, def *definition) *view {
-	v := &view{screen: s, def: def, lines: s.lines, regions: map[regionName]*region{}}
+	v := &view{screen: s, def: def, lines: s.lines, width: s.width, regions: map[regionName]*region{}}
+	if marks := def.Layout.Decoration; marks != "" {
+		v.lines = trimBlankEnd(mapLines(v.lines, func(l line) line { return l.withoutDecoration(marks, s.styled) }))
+	}
+	v.cutSidePanels()
 	if bar := def.Layout.Scrollbar; bar != "" {
+		last := widest(v.lines)
 		v.lines = trimBlankEnd(mapLines(v.lines, func(l line) line {
-			if l.width == s.width && !l.rule() {
+			if l.width == last && !l.rule() {
 				l = l.withoutLast(bar)
 			}
 			return l
 		}))
-	}
-	if isSet(def.Layout.Dialog.Filled) {
-		v.lines = withoutSidePanel(v.lines, s.width)
 	}
 	for i := range def.Layout.Boxes {
 		if v.box = def.Layout.Boxes[i].find(v.lines); v.box != nil {
@@ -37,7 +41,7 @@ func newView(s *Screen, def *definition) *view {
 	}
 	v.history = v.lines
 	if v.box != nil {
-		if edge := v.box.rightEdge(v.lines); edge < s.width && isSet(def.Layout.Dialog.Filled) {
+		if edge := v.box.rightEdge(v.lines); edge < v.width && isSet(def.Layout.Dialog.Filled) {
 			v.lines = mapLines(v.lines, func(l line) line { return l.between(0, edge) })
 		}
 		v.history = v.lines[:v.box.start]
@@ -74,7 +78,7 @@ func (v *view) cutRegion(name regionName) *region {
 		status, last := v.lastEntries()
 		v.regions[regionStatus], v.regions[regionLastEntry] = newRegion(status), newRegion(last)
 		return v.regions[name]
-	case regionBox, regionDraft, regionFooter:
+	case regionBox, regionEdges, regionRowAbove, regionDraft, regionFooter:
 		return v.cutBoxRegion(name)
 	case regionDialog, regionHeading, regionQuestion, regionOptions, regionHints:
 		return v.panel.cutRegion(name)
@@ -94,11 +98,16 @@ func (v *view) cutBoxRegion(name regionName) *region {
 	switch name {
 	case regionBox:
 		return newRegion(v.lines[v.box.prompt:v.box.bottom])
+	case regionRowAbove:
+		return newRegion(trimBlank(v.lines[max(v.box.start-1, 0):v.box.start]))
 	case regionDraft:
 		return textRegion(v.draft())
 	}
-	footer := slices.Concat(v.lines[v.box.start:v.box.prompt], v.lines[v.box.bottom:])
-	return newRegion(slices.DeleteFunc(footer, func(l line) bool { return !l.wordy() }))
+	around := slices.Concat(v.lines[v.box.start:v.box.prompt], v.lines[v.box.bottom:])
+	if name == regionEdges {
+		return newRegion(slices.DeleteFunc(around, func(l line) bool { return !l.edge() }))
+	}
+	return newRegion(slices.DeleteFunc(around, func(l line) bool { return l.blank() || l.edge() }))
 }
 
 // lastEntries gives the status line, if one follows the last entry of the history, and that entry.

@@ -1,0 +1,87 @@
+package program_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"agentwatch/internal/agent"
+	"agentwatch/internal/source/screen"
+)
+
+// boxOnly is a detector that knows its box and no sign of work.
+const boxOnly = `format: 1
+program: mine
+layout:
+  boxes: [{name: rules, top: '^──', prompt: '^>(?: |$)', body: '^(?:  |$)', bottom: '^──'}]
+  entry: '^\S'
+patterns:
+  - {name: box, state: idle, weight: 80, region: box, match: '^'}
+`
+
+func readBoxOnly(t *testing.T) func(capture string) screen.Reading {
+	detectors, problems := withFiles(t, boxOnly)
+	if len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	return func(capture string) screen.Reading { return detectors.ReadAs("mine", drawn(capture)) }
+}
+
+func above(text string) string { return "* Let me see.\n\n" + text + "\n\n==\n> \n==\n  shop" }
+func under(text string) string { return "* Let me see.\n\n==\n> \n==\n  " + text }
+
+func labelled(text string) string { return "── " + text + " " + strings.Repeat("─", 66-len(text)) }
+
+func TestCommonSignsCountForEveryDetector(t *testing.T) {
+	read := readBoxOnly(t)
+	for want, captures := range map[agent.State][]string{
+		agent.Working: {
+			above("⠹ Lese Dateien"), above("✻ Churning…"), above("◐ Thinking"), above("Working (7s)"), above("Brewing... 1m 12s"),
+			above("Hard at it (3s • f9 to interrupt)"), above("press ctrl+c to stop"), above("Busy · Esc to cancel"),
+			under("ctrl+q to interrupt"), under("shop · esc interrupt · main"), under("⠋ Working"), under("esc again to abort"),
+			labelled("⠦") + "\n> \n==", labelled("Working 12s") + "\n> \n==", "==\n> \n" + labelled("esc to interrupt"),
+			"* Let me see.\n\n  Thinking (esc to cancel, 3s)\n==\n> \n==",
+		},
+		agent.Idle: {
+			above("* Press esc to interrupt me."), above("* It shows:\n  ⠋ Working (3s • esc to interrupt)"),
+			above("> esc to interrupt"), above("Worked for 7s"), above("* Testing took 3s"), above("✻ Baked for 1m 3s"),
+			under("⣿⣿⣀⣀ 31% | ⏱ 3m 12s"), under("◐ medium · /effort"), under("🌓 45% of context"),
+			under("enter to accept · esc to cancel"), under("ctrl+k to stop agents"),
+			"==\n> why does it say esc to interrupt\n==", "==\n> (esc to interrupt)\n==",
+		},
+	} {
+		for _, capture := range captures {
+			if got := read(capture); got.State != want || !got.Weak {
+				t.Errorf("got %s, weak %t, want a weak %s:\n%s", got.State, got.Weak, want, capture)
+			}
+		}
+	}
+}
+
+func TestWhatMovesBesideTheBox(t *testing.T) {
+	read := readBoxOnly(t)
+	for _, c := range []struct {
+		before, after  string
+		ticked, turned bool
+	}{
+		{above("Hard at it, 59s"), above("Hard at it, 1m 0s"), true, false},
+		{above("[0:07] make"), above("[0:08] make"), true, false},
+		{under("elapsed 4.0s"), under("elapsed 5.1s"), true, false},
+		{above("| busy"), above("/ busy"), false, true},
+		{under("○ busy"), under("◉ busy"), false, true},
+		{above("Hard at it, 7s"), above("Hard at it, 7s"), false, false},
+		{above("Hard at it, 7s"), above("Hard at it, 45s"), false, false},
+		{under("resets in 9s"), under("resets in 8s"), false, false},
+		{under("saved 8s ago"), under("saved 9s ago"), false, false},
+		{under("12:03"), under("12:04"), false, false},
+		{under("12:03:07"), under("12:03:08"), false, false},
+		{under("⣿⣀⣀ 31%"), under("⣿⣿⣀ 62%"), false, false},
+		{"==\n> wait 7s\n==", "==\n> wait 8s\n==", false, false},
+	} {
+		before, after := read(c.before), read(c.after)
+		ticked, turned := len(after.TickedFrom(before, time.Second)) > 0, after.TurnedFrom(before)
+		if ticked != c.ticked || turned != c.turned {
+			t.Errorf("ticked %t, turned %t:\n%s\n%s", ticked, turned, c.before, c.after)
+		}
+	}
+}
