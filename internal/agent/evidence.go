@@ -31,4 +31,7 @@ type Evidence struct {
 	Note string `json:"note"`
 	// Hung marks an error in a turn that has not ended, so other sources still say that it works.
 	Hung bool `json:"-"`
+	// Weak marks an opinion that another source can overturn. A screen's is weak as in screen.Reading, a transcript's
+	// while a call may be waiting for approval, and a hook's once only its open turn is left of it.
+	Weak bool `json:"-"`
 }

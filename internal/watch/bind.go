@@ -50,7 +50,7 @@ func bindTranscripts(ctx context.Context, look *Look, subjects, settled []*subje
 		if s.turn != nil {
 			b.earlier[s], b.turns[s.binding.Log.Key()] = s.binding.Log.Key(), s.turn
 		}
-		s.binding, s.turn = Binding{}, nil
+		s.binding, s.turn, s.mayOwn = Binding{}, nil, nil
 		if s.running != nil && s.dir() != "" && !slices.Contains(b.projects, s.dir()) {
 			b.projects = append(b.projects, s.dir())
 		}

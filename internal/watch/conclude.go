@@ -46,6 +46,7 @@ func (s *subject) conclude(evidence []agent.Evidence, host string, now time.Time
 		a.Started = clocks.ProcessStarted.Truncate(time.Second)
 	}
 	s.addReading(&a)
+	s.addCall(&a)
 	s.addTranscript(&a, &clocks)
 	s.addName(&a)
 	if s.running != nil && s.running.relay != nil {
@@ -67,20 +68,34 @@ func (s *subject) addReading(a *agent.Agent) {
 		return
 	}
 	a.Version, a.Screen, a.BoxText, a.Dialog = cmp.Or(a.Version, r.Version), r.Screen, r.BoxText, r.Dialog
-	if s.weighing != nil {
-		a.Dialog = new(*r.Dialog)
-		a.Dialog.Risk, a.Dialog.Subject = s.weighing.risk, cmp.Or(s.weighing.subject, r.Dialog.Subject)
-		a.Dialog.Fingerprint += s.weighing.hidden
-	}
 	// A screen that looks idle must not invite keys when another source knows better.
 	if r.Screen == agent.ScreenIdle && r.State != a.State {
 		switch a.State {
-		case agent.Working:
+		case agent.Working, agent.Unknown:
 			a.Screen = agent.ScreenBusy
 		case agent.Blocked:
 			a.Screen = agent.ScreenUnknown
 		}
 	}
+	if r.State == agent.Working && r.Screen == agent.ScreenBusy && a.State == agent.Idle {
+		a.Screen = agent.ScreenIdle // the sign of work was one that the agent itself denies
+	}
+}
+
+// addCall completes a permission dialog with what a hook or the log says of its call. A dialog that no screen shows has
+// no options, and is there only if its call is known.
+func (s *subject) addCall(a *agent.Agent) {
+	g := s.weighing
+	switch {
+	case g == nil, a.Dialog == nil && g.subject == "":
+		return
+	case a.Dialog == nil:
+		a.Dialog = &agent.Dialog{Kind: agent.DialogPermission, Options: []agent.Option{}}
+	default:
+		a.Dialog = new(*a.Dialog)
+	}
+	a.Dialog.Risk, a.Dialog.Subject = g.risk, cmp.Or(g.subject, a.Dialog.Subject)
+	a.Dialog.Fingerprint += g.hidden
 }
 
 func (s *subject) addTranscript(a *agent.Agent, clocks *state.Clocks) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"agentwatch/internal/agent"
@@ -84,7 +85,7 @@ func (b *binder) bindByElimination(subjects []*subject) {
 			b.bind(s, seen[0], "of the logs of its folder, its screen shows this one's last turn")
 		case len(logs) == 1 && claimants[logs[0].Key()] == 1 && !mayBeOthers:
 			b.bind(s, logs[0], cmp.Or(s.report.Proof, "it is the only log of its folder that has changed since it began"))
-		case kept >= 0 && len(seen) == 0 && viewers[b.earlier[s]] == 0 && !mayBeOthers:
+		case kept >= 0 && len(seen) == 0 && viewers[b.earlier[s]] == 0 && (!mayBeOthers || isOpen(b.turnOf(logs[kept]))):
 			b.bind(s, logs[kept], "an earlier look showed it to be its own")
 		case len(logs) == 0:
 			s.binding.Why = "no log of its folder has changed since it began"
@@ -97,6 +98,36 @@ func (b *binder) bindByElimination(subjects []*subject) {
 			s.turn = b.turnOf(*s.binding.Log)
 		}
 	}
+	for _, s := range subjects {
+		if s.binding.Log == nil && s.reading != nil {
+			s.mayOwn = b.strayTurns(s, candidates)
+		}
+	}
+}
+
+// strayTurns are the open turns that may be the subject's, unless other agents that are seen at work account for them.
+// A long reply pushes its prompt off the screen, so an agent in the middle of a turn often cannot be bound.
+func (b *binder) strayTurns(s *subject, candidates map[*subject][]transcript.Log) []*history.Turn {
+	var turns []*history.Turn
+	others := map[*subject]bool{}
+	for _, log := range candidates[s] {
+		// The pane that took the prompt has drawn something since. tmux counts in whole seconds.
+		t := b.turnOf(log)
+		if b.owners[log.Key()] != nil || !isOpen(t) || t.Prompt.Time.Sub(s.pane.Activity) > 2*time.Second {
+			continue
+		}
+		turns = append(turns, t)
+		for other, logs := range candidates {
+			claims := slices.ContainsFunc(logs, func(l transcript.Log) bool { return l.Key() == log.Key() })
+			if other != s && other.binding.Log == nil && claims && (other.reading == nil || other.reading.State != agent.Idle) {
+				others[other] = true
+			}
+		}
+	}
+	if len(turns) <= len(others) {
+		return nil
+	}
+	return turns
 }
 
 // letters drops all that Markdown, wrapping and frames change.

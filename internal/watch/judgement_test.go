@@ -7,6 +7,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/risk"
+	"agentwatch/internal/judge/state"
 	"agentwatch/internal/source/screen"
 )
 
@@ -30,13 +31,13 @@ func TestAHeavyCommandDelaysNoOtherDialog(t *testing.T) {
 	light := askingAbout("mkdir -p build && touch build/stamp")
 
 	heavyJudgements <- struct{}{} // it stays unjudged for as long as the test likes
-	w.weigh(t.Context(), heavy)
-	w.weigh(t.Context(), light)
+	w.weigh(t.Context(), heavy, state.Verdict{})
+	w.weigh(t.Context(), light, state.Verdict{})
 	if <-woken != light {
 		t.Fatal("the heavy command was judged out of turn")
 	}
-	w.weigh(t.Context(), light)
-	w.weigh(t.Context(), heavy)
+	w.weigh(t.Context(), light, state.Verdict{})
+	w.weigh(t.Context(), heavy, state.Verdict{})
 	if got := light.weighing.risk; got.Level != agent.RiskNone {
 		t.Errorf("the light command: %+v", got)
 	}
@@ -45,7 +46,7 @@ func TestAHeavyCommandDelaysNoOtherDialog(t *testing.T) {
 	}
 
 	<-heavyJudgements
-	w.weigh(t.Context(), <-woken)
+	w.weigh(t.Context(), <-woken, state.Verdict{})
 	if got := heavy.weighing.risk; got.Level != agent.RiskHigh || got.Awaited {
 		t.Errorf("once it is judged: %+v", got)
 	}

@@ -145,6 +145,32 @@ func (m *Monitor) Sync(ctx context.Context) {
 	}
 }
 
+// currentState judges an agent at once, with its files read afresh. A new state counts before it has settled, unless it
+// is one of rest.
+func (m *Monitor) currentState(ctx context.Context, id string) agent.State {
+	result := make(chan agent.State, 1)
+	m.post(func(l *loop) {
+		t := l.byID(id)
+		if t == nil {
+			result <- agent.Unknown
+			return
+		}
+		t.filesRead = time.Time{}
+		l.judge(t)
+		if pending := t.tracker.Pending(); pending == agent.Working || pending == agent.Unknown {
+			result <- pending
+		} else {
+			result <- t.tracker.State()
+		}
+	})
+	select {
+	case state := <-result:
+		return state
+	case <-ctx.Done():
+		return agent.Unknown
+	}
+}
+
 // Configure replaces the detectors, the problems met in loading them, and the debug settings.
 func (m *Monitor) Configure(detectors screen.Catalog, problems []error, debug config.Debug) {
 	m.post(func(l *loop) {

@@ -13,6 +13,7 @@ import (
 	"agentwatch/internal/history"
 	"agentwatch/internal/judge/check"
 	"agentwatch/internal/judge/risk"
+	"agentwatch/internal/judge/state"
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/hook"
 	"agentwatch/internal/source/screen"
@@ -43,11 +44,26 @@ type weighing struct {
 // isWeighed reports whether a screen asks to allow a call.
 func isWeighed(r *screen.Reading) bool { return r != nil && r.Stake != nil && r.Detail != hook.AskPlan }
 
+// stake is what the subject's permission dialog shows of its call, or nil if it has none. It is empty if only a hook or
+// the session file tells of the dialog, although the screen has had the time to draw it.
+func (s *subject) stake(verdict state.Verdict, now time.Time) *agent.Stake {
+	switch r := s.reading; {
+	case s.running == nil:
+	case isWeighed(r):
+		return r.Stake
+	case verdict.State != agent.Blocked || verdict.Detail != hook.AskPermission || verdict.Source == agent.SourceScreen:
+	case r == nil && s.pane == nil || r != nil && r.State == agent.Unknown && now.Sub(verdict.At) > dialogLinger:
+		return &agent.Stake{}
+	}
+	return nil
+}
+
 // weigh judges the call that the subject's dialog asks about. The checks run again only if the dialog or the pending
 // calls have changed.
-func (w *Watcher) weigh(ctx context.Context, s *subject) {
-	r, now := s.reading, w.Now()
-	if s.running == nil || !isWeighed(r) {
+func (w *Watcher) weigh(ctx context.Context, s *subject, verdict state.Verdict) {
+	now := w.Now()
+	stake := s.stake(verdict, now)
+	if stake == nil {
 		if last := s.weighing; last != nil {
 			last.judging.stop()
 			// No hook tells of a denial, and the denied call must not pass for a later one.
@@ -56,12 +72,12 @@ func (w *Watcher) weigh(ctx context.Context, s *subject) {
 		s.weighing = nil
 		return
 	}
-	opened := s.weighing == nil || !reflect.DeepEqual(s.weighing.stake, *r.Stake)
+	opened := s.weighing == nil || !reflect.DeepEqual(s.weighing.stake, *stake)
 	if opened {
 		if s.weighing != nil {
 			s.weighing.judging.stop()
 		}
-		s.weighing = &weighing{stake: *r.Stake, began: now, subagents: map[string]*history.Turn{}, stale: true}
+		s.weighing = &weighing{stake: *stake, began: now, subagents: map[string]*history.Turn{}, stale: true}
 	}
 	g := s.weighing
 	if opened || g.risk.Awaited {

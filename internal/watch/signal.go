@@ -20,7 +20,8 @@ func (l *loop) hear(signal agent.Signal) *Sighting {
 	if sure && signal.Subagent == "" && signal.Transcript != "" && signal.Transcript != t.told {
 		t.told, t.unbound = signal.Transcript, true
 	}
-	t.tracker.Hear(signal.Kind, secret.Line(signal.Detail), signal.Time)
+	signal.Detail = secret.Line(signal.Detail)
+	t.tracker.Hear(signal)
 	t.hearCall(signal)
 	l.judge(t)
 	t.hurry = t.hurry || signal.Kind == agent.SignalAsk || signal.Kind == agent.SignalStop || signal.Kind == agent.SignalFailure

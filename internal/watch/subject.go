@@ -3,9 +3,6 @@ package watch
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
@@ -35,13 +32,16 @@ type subject struct {
 	reading    *screen.Reading
 	report     session.Report
 	sessionErr error
-	// motion is what a second look showed, if one was taken.
-	motion *agent.Evidence
+	// motion is what later looks showed, and timersSeen when the screen began to show a timer.
+	motion     *agent.Evidence
+	timersSeen time.Time
 
 	// told is the log that the agent's own hook has named.
 	told    string
 	binding Binding
 	turn    *history.Turn
+	// mayOwn are the open turns of logs that could be its own, while none is bound.
+	mayOwn []*history.Turn
 
 	// subagent is set while one works. subagentsDone is the parent's last entry when all had ended.
 	subagent      *agent.Evidence
@@ -106,6 +106,9 @@ func readOpenFiles(ctx context.Context, subjects []*subject) {
 // observe reads the subject's screen and its session file.
 func (w *Watcher) observe(s *subject) {
 	s.reading = w.readScreen(s)
+	if s.reading != nil {
+		s.timersSeen = s.pane.Seen
+	}
 	s.project, s.branch = git.Describe(s.dir())
 	if s.running != nil && s.running.hasOwnFiles() {
 		s.places = w.placesOf(s.running.process().PID)
@@ -164,102 +167,4 @@ func (w *Watcher) readScreen(s *subject) *screen.Reading {
 		}
 		return w.Detectors.ReadAs(name, parsed)
 	}))
-}
-
-// evidence is what each source says, in the order in which a person would want to read it.
-func (s *subject) evidence(now time.Time) []agent.Evidence {
-	all := slices.Concat([]agent.Evidence{s.processEvidence()}, s.report.Evidence, []agent.Evidence{s.screenEvidence()})
-	for _, e := range []*agent.Evidence{s.motion, s.subagent} {
-		if e != nil {
-			all = append(all, *e)
-		}
-	}
-	if s.running != nil {
-		all = append(all, s.transcriptEvidence(now))
-	}
-	for i := range all {
-		all[i].Detail, all[i].Note = secret.Line(all[i].Detail), secret.Line(all[i].Note)
-	}
-	return all
-}
-
-func (s *subject) processEvidence() agent.Evidence {
-	e := agent.Evidence{Source: agent.SourceProcess}
-	if s.running == nil {
-		e.Note = "no agent runs in this pane; its command is " + s.pane.Command
-		if s.pane.Dead {
-			e.State, e.Detail, e.Note = agent.Unknown, "Exited", "the pane's command has exited"
-		} else if s.program() == agent.Other {
-			e.State, e.Detail = agent.Unknown, "Running "+s.pane.Command
-		}
-		return e
-	}
-	if relay := s.running.relay; relay != nil {
-		return relay.evidence(s.running.detector.Info().Name)
-	}
-	var chain []string
-	for _, p := range s.running.processes {
-		chain = append(chain, fmt.Sprintf("%s (%d)", p.Name, p.PID))
-	}
-	e.Note = s.running.detector.Info().Name + " runs as " + strings.Join(chain, " → ")
-	switch {
-	case s.running.process().Stopped:
-		e.State, e.Detail, e.Confidence = agent.Unknown, "Suspended", 1
-		e.Note += ", and is stopped"
-	case s.running.headless:
-		e.State, e.Detail, e.Confidence = agent.Working, "Running without a screen", 0.7
-		e.Since = s.running.launcher().Started
-		e.Note += ", without a screen"
-	}
-	return e
-}
-
-func (s *subject) screenEvidence() agent.Evidence {
-	e := agent.Evidence{Source: agent.SourceScreen}
-	switch {
-	case s.pane == nil && s.inTmux:
-		e.Note = "its tmux server could not be read"
-	case s.pane == nil:
-		e.Note = "it does not run in tmux"
-	case !s.pane.Captured:
-		e.Note = "its pane could not be captured"
-	case s.reading == nil:
-		e.Note = "it does not draw in its pane"
-	default:
-		r := s.reading
-		e.State, e.Detail, e.Confidence, e.Hung = r.State, r.Detail, r.Confidence, r.State == agent.Error && r.Screen == agent.ScreenBusy
-		if r.Detail == screen.Starting {
-			e.State, e.Confidence = agent.Unknown, 0 // no turn runs, so none finishes when it is ready
-		}
-		e.Note = fmt.Sprintf("%s, under the title %q", r.Screen, strings.TrimSpace(s.pane.Title))
-		if e.At = s.pane.Seen; r.Elapsed > 0 {
-			e.Since = e.At.Add(-r.Elapsed)
-		}
-	}
-	return e
-}
-
-// silentTurn is how long a log without an end of turn is still taken for work.
-const silentTurn = 2 * time.Minute
-
-func (s *subject) transcriptEvidence(now time.Time) agent.Evidence {
-	e := agent.Evidence{Source: agent.SourceTranscript, Note: s.binding.Why}
-	if s.turn == nil {
-		return e
-	}
-	seen := "it does not say whether the turn has ended"
-	switch t := s.turn; {
-	case !t.Logged.After(s.running.launcher().Started):
-		seen = "its last turn is older than the process"
-	case t.Failure != nil:
-		e.State, e.Detail, e.Confidence, seen = agent.Error, t.Failure.Message, 0.9, "the last request failed"
-	case t.Ended:
-		e.State, e.Confidence, seen = agent.Idle, 0.8, "the turn has ended"
-	case len(t.Pending) > 0:
-		e.State, e.Detail, e.Confidence, seen = agent.Working, "Running a tool, or waiting for approval", 0.55, "a call has no result"
-	case t.Reply == "" && now.Sub(t.Logged) < silentTurn:
-		e.State, e.Confidence, seen = agent.Working, 0.6, "the prompt has no reply yet"
-	}
-	e.At, e.Note = s.turn.Logged, seen+"; bound because "+s.binding.Why
-	return e
 }

@@ -20,6 +20,7 @@ import (
 // target is the sighting's agent as something to type into. Of the sighting it uses only who and where that is.
 func (s *Sighting) target(detectors screen.Catalog, checks check.Options) reply.Target {
 	target := reply.Target{Agent: s.Agent, Terminal: s.Server}
+	target.State = func(ctx context.Context) agent.State { return s.currentState(ctx, s.Agent.ID) }
 	if detector := detectors.Find(s.Agent.Program); detector != nil && len(s.process.Processes) > 0 {
 		target.Keys, target.Observer = detector.Keys(), observer{detector, s.process, s.Agent.Dialog, s.Dir, checks}
 	}

@@ -70,7 +70,7 @@ func replay(t *testing.T, name string, hooks bool) string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if change := tracker.Observe(state.Resolve(tracker.WithHook(report.Evidence)), now); change != nil && change.To != agent.Unknown {
+		if change := tracker.Observe(state.Resolve(tracker.WithHook(report.Evidence, now)), now); change != nil && change.To != agent.Unknown {
 			states = append(states, change.To[0])
 		}
 	}
@@ -90,7 +90,8 @@ func replay(t *testing.T, name string, hooks bool) string {
 			err = os.WriteFile(file, m.Payload, 0o600)
 		case hooks:
 			signal := claude.Hooks.Read("", m.Payload)
-			tracker.Hear(signal.Kind, signal.Detail, now)
+			signal.Time = now
+			tracker.Hear(signal)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -44,13 +44,19 @@ type tracked struct {
 // begin takes in an agent that was running before the monitor.
 func (l *loop) begin(t *tracked) {
 	now := l.watcher.Now()
-	t.sighting = t.conclude(t.evidence(now), l.host, now)
+	t.sighting = l.conclude(t, t.evidence(now), now)
 	t.sighting.Agent.Muted = l.mutes.Of(&t.sighting.Agent, now)
 	t.tracker.Start(t.sighting.Agent.State, now)
 	l.watchFolder(t.report.Folder)
 	if t.sighting.Agent.State != agent.Unknown {
 		l.tell(t, &state.Change{From: agent.Unknown, To: t.sighting.Agent.State})
 	}
+}
+
+func (l *loop) conclude(t *tracked, evidence []agent.Evidence, now time.Time) *Sighting {
+	sighting := t.conclude(evidence, l.host, now)
+	sighting.currentState = l.monitor.currentState
+	return sighting
 }
 
 // judge reads the agent's files again, and settles its state.
@@ -63,11 +69,11 @@ func (l *loop) judge(t *tracked) {
 	if t.motion != nil && now.Sub(t.motion.At) > replyPause {
 		t.motion = nil
 	}
-	l.watcher.weigh(l.ctx, t.subject)
-	evidence := t.tracker.WithHook(t.evidence(now))
+	evidence := t.tracker.WithHook(t.evidence(now), now)
+	l.watcher.weigh(l.ctx, t.subject, state.Resolve(evidence))
 	evidence = append(evidence, t.tracker.Stillness(t.progress(evidence), now)...)
 	before, wasDue := t.sighting, t.tracker.Due()
-	t.sighting, t.judged, t.dirty = t.conclude(evidence, l.host, now), now, false
+	t.sighting, t.judged, t.dirty = l.conclude(t, evidence, now), now, false
 	change := t.tracker.Observe(t.sighting.Verdict, now)
 	t.carryOver(before, change, now)
 	if due := t.tracker.Due(); !due.IsZero() && !due.Equal(wasDue) {
@@ -137,7 +143,7 @@ func (l *loop) readFiles(t *tracked) {
 	if t.report.Transcript != earlier.Transcript {
 		t.told, t.unbound = "", true
 	}
-	if t.turn != nil && t.turn.Update(l.ctx) != nil {
+	if !t.updateTurns(l.ctx) {
 		t.turn, t.binding, t.unbound = nil, Binding{Why: "its transcript can no longer be read"}, true
 	}
 	t.readSubagents(l.ctx, l.watcher.Now())

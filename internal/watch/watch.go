@@ -72,6 +72,8 @@ type Sighting struct {
 
 	// process is empty for a pane without an agent.
 	process session.Running
+	// currentState gives an agent's state from a newer look of the kind that made this sighting.
+	currentState func(ctx context.Context, id string) agent.State
 }
 
 // Snapshot is the look without its reasons.
@@ -129,10 +131,21 @@ func (w *Watcher) Look(ctx context.Context) (*Look, error) {
 	}
 	host, now := hostname(), w.Now()
 	for _, s := range subjects {
-		look.add(s, s.conclude(s.evidence(now), host, now))
+		sighting := s.conclude(s.evidence(now), host, now)
+		sighting.currentState = w.currentState
+		look.add(s, sighting)
 	}
 	look.sort()
 	return look, ctx.Err()
+}
+
+func (w *Watcher) currentState(ctx context.Context, id string) agent.State {
+	if look, err := w.Look(ctx); err == nil {
+		if s := look.Of(&agent.Agent{ID: id}); s != nil {
+			return s.Agent.State
+		}
+	}
+	return agent.Unknown
 }
 
 func (w *Watcher) newLook() *Look {
@@ -152,7 +165,7 @@ func (w *Watcher) observeAll(ctx context.Context, look *Look) ([]*subject, error
 	bindTranscripts(ctx, look, subjects, nil)
 	inParallel(subjects, func(s *subject) { s.readSubagents(ctx, w.Now()) })
 	w.lookAgain(ctx, subjects, firstLook)
-	inParallel(subjects, func(s *subject) { w.weigh(ctx, s) })
+	inParallel(subjects, func(s *subject) { w.weigh(ctx, s, state.Resolve(s.evidence(w.Now()))) })
 	return subjects, nil
 }
 

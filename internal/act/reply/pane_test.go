@@ -277,7 +277,8 @@ func (p *scriptedPane) Shown(frame tmux.Frame) *agent.Dialog { return p.Read(fra
 func (p *scriptedPane) target() Target {
 	keys := detectors().Find("claude").Keys()
 	keys.Settle = 0
-	return Target{Agent: agent.Agent{ID: "claude-1", Program: "claude", Pane: &p.id}, Keys: keys, Terminal: p, Observer: p}
+	return Target{Agent: agent.Agent{ID: "claude-1", Program: "claude", Pane: &p.id}, Keys: keys, Terminal: p, Observer: p,
+		State: func(context.Context) agent.State { return agent.Idle }}
 }
 
 func (p *scriptedPane) send(message agent.Message) agent.Delivery {

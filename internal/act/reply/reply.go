@@ -39,6 +39,8 @@ type Target struct {
 	Keys     screen.Keys
 	Terminal Terminal
 	Observer Observer
+	// State weighs all sources afresh, which takes far longer than a look at the screen.
+	State func(context.Context) agent.State
 }
 
 // Policy is what the user's config allows.

@@ -30,7 +30,7 @@ func (a *attempt) send(ctx context.Context, message agent.Message) error {
 		return err
 	}
 	wait := time.Duration(min(message.WaitSeconds, longestWait.Seconds()) * float64(time.Second))
-	if err := a.pasteWhenFree(ctx, t, wait, freeBox(message.WhenIdle)); err != nil {
+	if err := a.pasteWhenFree(ctx, t, wait, message.WhenIdle); err != nil {
 		if a.typed {
 			return fmt.Errorf("not delivered: the text may be in its box, as %w", err)
 		}
@@ -41,12 +41,16 @@ func (a *attempt) send(ctx context.Context, message agent.Message) error {
 }
 
 // pasteWhenFree does not keep the pane's lock while it waits, since an answer may be what it waits for.
-func (a *attempt) pasteWhenFree(ctx context.Context, t *typing, wait time.Duration, free condition) error {
+func (a *attempt) pasteWhenFree(ctx context.Context, t *typing, wait time.Duration, onlyIdle bool) error {
+	free := freeBox(onlyIdle)
 	for deadline := time.Now().Add(wait); ; {
 		// What is in the box may be another writer's, so only a look under the lock can refuse.
 		err := a.await(ctx, a.pace.grace, func(*sight) error { return nil })
 		if err == nil {
 			err = a.takeTurn(ctx)
+		}
+		if err == nil && onlyIdle {
+			err = a.proveIdle(ctx, free)
 		}
 		if err == nil {
 			err = a.paste(ctx, t.paste, free)
@@ -67,6 +71,20 @@ func (a *attempt) pasteWhenFree(ctx context.Context, t *typing, wait time.Durati
 			return err
 		}
 	}
+}
+
+// proveIdle asks all sources once the box is free, since one frame may show no sign of a turn that runs.
+func (a *attempt) proveIdle(ctx context.Context, free condition) error {
+	if err := a.await(ctx, a.pace.grace, free); err != nil {
+		return err
+	}
+	switch a.State(ctx) {
+	case agent.Working:
+		return hold("it is working")
+	case agent.Unknown:
+		return hold("it is not proved to be idle; 'agentwatch explain' says why")
+	}
+	return nil
 }
 
 // liveBox holds if keys would go to the input box, whatever is in it.

@@ -4,6 +4,7 @@ package state
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
@@ -19,8 +20,37 @@ type Verdict struct {
 type rule struct {
 	source agent.Source
 	state  agent.State
-	when   func(agent.Evidence) bool
+	when   condition
 	reason string
+	// undecided makes the state unknown: the source stands against another, and neither is sure to be right.
+	undecided bool
+}
+
+// condition narrows a rule. It gets the evidence that fits the rule, and all of it.
+type condition func(e agent.Evidence, all []agent.Evidence) bool
+
+// drawTimeout is how long after a source has told of work the screen may still show the end of the turn before.
+const drawTimeout = 3 * time.Second
+
+func isHung(e agent.Evidence, _ []agent.Evidence) bool   { return e.Hung }
+func isStrong(e agent.Evidence, _ []agent.Evidence) bool { return !e.Weak }
+
+// isUndisputed holds for work unless a source that follows turns says that the last one is over.
+func isUndisputed(_ agent.Evidence, all []agent.Evidence) bool {
+	return !slices.ContainsFunc(all, func(e agent.Evidence) bool {
+		return e.Source != agent.SourceScreen && (e.State == agent.Idle || e.State == agent.Error)
+	})
+}
+
+// stopsIdle holds for an open turn beside a screen that looks idle, unless that shows how this turn ended.
+func stopsIdle(open agent.Evidence, all []agent.Evidence) bool {
+	return slices.ContainsFunc(all, func(e agent.Evidence) bool {
+		return e.Source == agent.SourceScreen && e.State == agent.Idle && (e.Weak || e.At.Sub(open.At) < drawTimeout)
+	})
+}
+
+func stronglyStopsIdle(open agent.Evidence, all []agent.Evidence) bool {
+	return !open.Weak && stopsIdle(open, all)
 }
 
 var rules = []rule{
@@ -34,20 +64,24 @@ var rules = []rule{
 	{source: agent.SourceHook, state: agent.Blocked,
 		reason: "a hook has announced a dialog, and no other source has seen anything since"},
 
-	{source: agent.SourceScreen, state: agent.Error, when: func(e agent.Evidence) bool { return e.Hung },
+	{source: agent.SourceScreen, state: agent.Error, when: isHung,
 		reason: "a hung turn looks busy to every other source"},
 	{source: agent.SourceMotion, state: agent.Error,
 		reason: "a hung turn looks busy to every other source"},
-	{source: agent.SourceScreen, state: agent.Working,
+	{source: agent.SourceScreen, state: agent.Working, when: isStrong,
 		reason: "the screen shows work, and any sign of work outweighs idleness"},
 	{source: agent.SourceSession, state: agent.Working,
 		reason: "the agent says itself that it is busy, which the screen does not always show"},
-	{source: agent.SourceHook, state: agent.Working,
+	{source: agent.SourceHook, state: agent.Working, when: isStrong,
 		reason: "a hook has announced work, and no other source has seen anything since"},
-	{source: agent.SourceMotion, state: agent.Working,
+	{source: agent.SourceMotion, state: agent.Working, when: isStrong,
 		reason: "one frame looked idle, but text is still arriving"},
 	{source: agent.SourceSubagent, state: agent.Working,
 		reason: "a parent with a working subagent is working"},
+	{source: agent.SourceScreen, state: agent.Working, when: isUndisputed,
+		reason: "the screen or its title shows a sign of work, and no source says that the turn is over"},
+	{source: agent.SourceMotion, state: agent.Working, when: isUndisputed,
+		reason: "one frame looked idle, but something beside its box is moving"},
 
 	{source: agent.SourceScreen, state: agent.Error,
 		reason: "the screen shows an error, which other sources can take for idleness"},
@@ -57,9 +91,29 @@ var rules = []rule{
 		reason: "the last turn in the transcript ended in an error"},
 
 	{source: agent.SourceSession, state: agent.Idle,
-		reason: "the agent says itself that it is idle, and no source disagrees"},
+		reason: "the agent says itself that it is idle"},
+
+	// A live box is drawn during a turn too, so it proves idleness only while nothing speaks against that.
+	{source: agent.SourceScreen, state: agent.Working, undecided: true,
+		reason: "the screen or its title shows a sign of work, but another source says that the turn is over"},
+	{source: agent.SourceMotion, state: agent.Working, undecided: true,
+		reason: "something beside the box is moving, but another source says that the turn is over"},
+	{source: agent.SourceTranscript, state: agent.Working, when: stronglyStopsIdle,
+		reason: "the screen shows no sign of work, but the turn in the transcript is open and has lately moved"},
+	{source: agent.SourceTranscript, state: agent.Working, when: stopsIdle, undecided: true,
+		reason: "the screen shows a live prompt, but a call in the transcript has not returned"},
+	{source: agent.SourceHook, state: agent.Working, when: stopsIdle,
+		reason: "the screen shows no sign of work, but a hook has lately begun a turn that nothing has ended"},
+	{source: agent.SourceTranscript, state: agent.Unknown, when: stopsIdle, undecided: true,
+		reason: "the screen shows a live prompt, but a transcript has a turn that has not ended"},
+	{source: agent.SourceHook, state: agent.Unknown, when: stopsIdle, undecided: true,
+		reason: "the screen shows a live prompt, but a hook has begun a turn that nothing has ended"},
+	{source: agent.SourceMotion, state: agent.Unknown,
+		reason: "the screen looks idle, but it has not stood still for long enough to prove that"},
+	{source: agent.SourceScreen, state: agent.Idle, when: isStrong,
+		reason: "the screen shows how the turn ended, above a live prompt"},
 	{source: agent.SourceScreen, state: agent.Idle,
-		reason: "the screen shows a live prompt with no sign of work, and no source disagrees"},
+		reason: "the screen shows a live prompt with no sign of work"},
 
 	// The transcript cannot see a dialog, so a screen that cannot be read stays unknown.
 	{source: agent.SourceScreen, state: agent.Unknown,
@@ -78,9 +132,15 @@ var rules = []rule{
 func Resolve(evidence []agent.Evidence) Verdict {
 	for _, r := range rules {
 		i := slices.IndexFunc(evidence, func(e agent.Evidence) bool {
-			return e.Source == r.source && e.State == r.state && (r.when == nil || r.when(e))
+			return e.Source == r.source && e.State == r.state && (r.when == nil || r.when(e, evidence))
 		})
-		if i >= 0 {
+		switch {
+		case i < 0:
+		case r.undecided:
+			return Verdict{agent.Evidence{Source: r.source, State: agent.Unknown, Detail: "Sources disagree"}, r.reason}
+		case r.state == agent.Idle:
+			return Verdict{corroborated(evidence[i], evidence), r.reason + dissent(evidence)}
+		default:
 			return Verdict{corroborated(evidence[i], evidence), r.reason}
 		}
 	}
@@ -88,6 +148,21 @@ func Resolve(evidence []agent.Evidence) Verdict {
 		agent.Evidence{Source: agent.SourceProcess, State: agent.Unknown, Detail: "No screen to read"},
 		"idle is proved, never assumed, and no source can see this agent's state",
 	}
+}
+
+// dissent ends the reason for idle with the sources that say otherwise.
+func dissent(evidence []agent.Evidence) string {
+	var others []string
+	for _, e := range evidence {
+		unreadable := e.Source == agent.SourceScreen && e.State == agent.Unknown
+		if e.State != "" && e.State != agent.Idle && !unreadable {
+			others = append(others, "the "+string(e.Source))
+		}
+	}
+	if len(others) == 0 {
+		return ", and no source disagrees"
+	}
+	return ", which outweighs " + strings.Join(others, " and ")
 }
 
 // timekeepers are the sources whose times are believed, the most exact first.

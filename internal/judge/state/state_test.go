@@ -9,12 +9,13 @@ import (
 	"agentwatch/internal/agent"
 )
 
-// said turns "screen:idle session:working" into evidence.
+// said turns "screen:idle session:working" into evidence. A question mark makes it weak.
 func said(claims string) []agent.Evidence {
 	var evidence []agent.Evidence
 	for claim := range strings.FieldsSeq(claims) {
 		source, state, _ := strings.Cut(claim, ":")
-		e := agent.Evidence{Source: agent.Source(source), State: agent.State(state)}
+		state, weak := strings.CutSuffix(state, "?")
+		e := agent.Evidence{Source: agent.Source(source), State: agent.State(state), Weak: weak}
 		if state == "hung" {
 			e.State, e.Hung = agent.Error, true
 		}
@@ -25,30 +26,52 @@ func said(claims string) []agent.Evidence {
 
 func TestResolve(t *testing.T) {
 	for claims, want := range map[string]string{
-		"":                                 "process:unknown",
-		"process: session: screen:":        "process:unknown",
-		"process:unknown session:working":  "process:unknown",
-		"session:working screen:blocked":   "screen:blocked",
-		"session:blocked screen:idle":      "session:blocked",
-		"session:working screen:idle":      "session:working",
-		"session:idle screen:working":      "screen:working",
-		"session:idle screen:error":        "screen:error",
-		"session:working screen:error":     "session:working",
-		"session:working screen:hung":      "screen:error",
-		"session:idle subagent:working":    "subagent:working",
-		"session:idle screen:unknown":      "session:idle",
-		"screen:idle motion:working":       "motion:working",
-		"screen:idle transcript:error":     "transcript:error",
-		"screen:idle transcript:working":   "screen:idle",
-		"screen:unknown transcript:idle":   "screen:unknown",
-		"process:working transcript:idle":  "process:working",
-		"screen: transcript:idle":          "transcript:idle",
-		"screen:working transcript:error":  "screen:working",
-		"session:blocked transcript:error": "session:blocked",
+		"":                                             "process:unknown",
+		"process: session: screen:":                    "process:unknown",
+		"process:unknown session:working":              "process:unknown",
+		"session:working screen:blocked":               "screen:blocked",
+		"session:blocked screen:idle":                  "session:blocked",
+		"session:working screen:idle":                  "session:working",
+		"session:idle screen:working":                  "screen:working",
+		"session:idle screen:error":                    "screen:error",
+		"session:working screen:error":                 "session:working",
+		"session:working screen:hung":                  "screen:error",
+		"session:idle subagent:working":                "subagent:working",
+		"session:idle screen:unknown":                  "session:idle",
+		"screen:idle motion:working":                   "motion:working",
+		"screen:idle transcript:error":                 "transcript:error",
+		"screen:idle? transcript:working":              "transcript:working",
+		"screen:idle? transcript:working?":             "transcript:unknown",
+		"screen:idle? transcript:unknown":              "transcript:unknown",
+		"screen:idle? hook:working?":                   "hook:working",
+		"screen:idle? hook:unknown?":                   "hook:unknown",
+		"screen:idle? motion:working?":                 "motion:working",
+		"screen:idle? motion:unknown":                  "motion:unknown",
+		"screen:idle? transcript:idle":                 "screen:idle",
+		"screen:working?":                              "screen:working",
+		"screen:working? transcript:idle":              "screen:unknown",
+		"screen:working? session:idle":                 "session:idle",
+		"screen:idle? session:idle transcript:working": "session:idle",
+		"screen:unknown transcript:idle":               "screen:unknown",
+		"process:working transcript:idle":              "process:working",
+		"screen: transcript:idle":                      "transcript:idle",
+		"screen:working transcript:error":              "screen:working",
+		"session:blocked transcript:error":             "session:blocked",
 	} {
 		verdict := Resolve(said(claims))
 		if got := string(verdict.Source) + ":" + string(verdict.State); got != want || verdict.Reason == "" || verdict.Detail == "" {
 			t.Errorf("%s: got %+v, want %s", claims, verdict, want)
+		}
+	}
+}
+
+func TestTheEndOfATurnOnTheScreenOutweighsOnlyAnOlderLog(t *testing.T) {
+	for age, want := range map[time.Duration]string{time.Second: "working", time.Minute: "idle"} {
+		evidence := said("screen:idle transcript:working")
+		evidence[0].At = evidence[1].At.Add(age)
+		verdict := Resolve(evidence)
+		if string(verdict.State) != want || strings.Contains(verdict.Reason, "no source disagrees") {
+			t.Errorf("with a log of %s ago: got %+v, want %s", age, verdict, want)
 		}
 	}
 }

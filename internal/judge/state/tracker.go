@@ -16,6 +16,8 @@ const (
 	workHolds = 300 * time.Millisecond
 	// drawLag is how long a screen may take to show what a hook has said.
 	drawLag = 1500 * time.Millisecond
+	// SilentTurn is how long an open turn counts as work with no other sign of it.
+	SilentTurn = 2 * time.Minute
 	// HungAfter is how long an agent may work with no tokens, no output and no running tool.
 	HungAfter = 15 * time.Minute
 )
@@ -24,6 +26,8 @@ const (
 // The zero value is an agent in the unknown state.
 type Tracker struct {
 	hook agent.Evidence
+	// open is the last hook of a turn that no source has seen end. Its Source is empty if there is none.
+	open agent.Evidence
 	// prompted is set if the last hook told of work, and the state has not changed since.
 	prompted bool
 
@@ -43,26 +47,61 @@ var signalStates = map[agent.SignalKind]agent.State{
 }
 
 // Hear takes a hook's signal, whose detail must be fit to show. Hooks run side by side, so an older one may come late.
-func (t *Tracker) Hear(kind agent.SignalKind, detail string, at time.Time) {
-	if state := signalStates[kind]; state != "" && !at.Before(t.hook.At) {
-		t.hook = agent.Evidence{
-			Source: agent.SourceHook, State: state, Detail: detail, Confidence: 0.9, At: at, Note: "its last hook was " + string(kind),
+func (t *Tracker) Hear(signal agent.Signal) {
+	state := signalStates[signal.Kind]
+	if state == "" || signal.Time.Before(t.hook.At) {
+		return
+	}
+	t.hook = agent.Evidence{
+		Source: agent.SourceHook, State: state, Detail: signal.Detail, Confidence: 0.9, At: signal.Time,
+		Note: "its last hook was " + string(signal.Kind),
+	}
+	t.prompted = state == agent.Working
+	switch {
+	case signal.Subagent != "": // it may go on after its parent's turn
+	case state == agent.Idle || state == agent.Error:
+		t.open = agent.Evidence{}
+	case state == agent.Working || t.open.Source != "":
+		t.open = agent.Evidence{
+			Source: agent.SourceHook, State: agent.Working, Confidence: 0.6, At: signal.Time, Weak: true,
+			Note: t.hook.Note + ", and nothing has ended that turn",
 		}
-		t.prompted = state == agent.Working
+		if signal.Kind == agent.SignalToolStart || signal.Kind == agent.SignalAsk {
+			t.open.State = agent.Unknown // the call may run, wait for approval, or have been denied
+		}
 	}
 }
 
-// WithHook adds the last hook to the other evidence, unless that has overtaken it. Esc, a denial and an approval fire
-// no hook, so a hook only bridges the time until another source has seen for itself.
-func (t *Tracker) WithHook(evidence []agent.Evidence) []agent.Evidence {
+// WithHook adds what hooks say to the other evidence. Esc, a denial and an approval fire no hook, so the last one only
+// bridges the time until another source has seen for itself. After that its turn is still open, until one sees it end.
+func (t *Tracker) WithHook(evidence []agent.Evidence, now time.Time) []agent.Evidence {
 	if t.hook.State != "" && slices.ContainsFunc(evidence, t.overtakes) {
 		t.hook.State, t.hook.Detail, t.hook.Confidence = "", "", 0
 		t.hook.Note += ", and another source has seen more since"
 	}
-	if t.hook.Source == "" {
-		return evidence
+	if slices.ContainsFunc(evidence, t.endsTurn) {
+		t.open = agent.Evidence{}
 	}
-	return append(slices.Clone(evidence), t.hook)
+	switch {
+	case t.hook.Source == "":
+		return evidence
+	case t.hook.State != "" || t.open.Source == "":
+		return append(slices.Clone(evidence), t.hook)
+	case now.Sub(t.open.At) > SilentTurn:
+		t.open.State = agent.Unknown
+	}
+	return append(slices.Clone(evidence), t.open)
+}
+
+// endsTurn reports whether the evidence shows that the turn of the last hook is over.
+func (t *Tracker) endsTurn(e agent.Evidence) bool {
+	if e.State != agent.Idle && e.State != agent.Error || e.Weak || e.Hung {
+		return false
+	}
+	if e.Source == agent.SourceScreen {
+		return e.At.Sub(t.open.At) > drawLag
+	}
+	return e.At.After(t.open.At)
 }
 
 func (t *Tracker) overtakes(e agent.Evidence) bool {
@@ -123,6 +162,9 @@ func (t *Tracker) Held(now time.Time) time.Duration {
 func (t *Tracker) Unsettled(now time.Time) bool {
 	return t.pending != "" || t.hook.State != "" && now.Sub(t.hook.At) < 2*drawLag
 }
+
+// Pending is the new state that waits to settle, or "".
+func (t *Tracker) Pending() agent.State { return t.pending }
 
 // Due is when a new state will settle if a look then still shows it. It is zero if none waits.
 func (t *Tracker) Due() time.Time {

@@ -21,7 +21,7 @@ func play(t *testing.T, script string) string {
 		}
 		now, e := time.Unix(1000, 0).Add(offset), said(claim)[0]
 		if e.At = now; e.Source == agent.SourceHook {
-			tracker.Hear(agent.SignalKind(e.State), "", now)
+			tracker.Hear(agent.Signal{Kind: agent.SignalKind(e.State), Time: now})
 		} else {
 			latest[e.Source] = e
 		}
@@ -32,7 +32,7 @@ func play(t *testing.T, script string) string {
 		for _, e := range latest {
 			evidence = append(evidence, e)
 		}
-		if change := tracker.Observe(Resolve(tracker.WithHook(evidence)), now); change != nil {
+		if change := tracker.Observe(Resolve(tracker.WithHook(evidence, now)), now); change != nil {
 			settled = append(settled, when+" "+string(change.To))
 		}
 	}
@@ -60,6 +60,19 @@ func TestTracker(t *testing.T) {
 			"0 screen:working; 100 hook:ask; 1700 screen:working; 2000 screen:working", "100 blocked; 2000 working"},
 		"a permission hook, then an empty box": {
 			"0 screen:working; 100 hook:ask; 2000 screen:idle; 2600 screen:idle", "100 blocked; 2600 idle"},
+		"a bare box does not end a hook's turn": {
+			"0 screen:idle?; 100 hook:prompt; 500 screen:working; 9000 screen:idle?; 20000 screen:idle?", "100 working"},
+		"after two silent minutes that turn is unknown": {
+			"0 screen:idle?; 100 hook:prompt; 130000 screen:idle?; 134000 screen:idle?", "100 working; 134000 unknown"},
+		"a stop hook ends it": {
+			"0 screen:idle?; 100 hook:prompt; 9000 hook:stop; 9100 screen:idle?; 9700 screen:idle?", "100 working; 9700 idle"},
+		"so does the transcript": {
+			"0 screen:idle?; 100 hook:prompt; 9000 transcript:idle; 9700 screen:idle?", "100 working; 9700 idle"},
+		"so does the mark of an interruption": {
+			"0 screen:idle?; 100 hook:prompt; 9000 screen:idle; 9700 screen:idle?", "100 working; 9700 idle"},
+		"a call in that turn may have been allowed or denied": {
+			"0 screen:idle?; 100 hook:prompt; 200 hook:ask; 2000 screen:idle?; 5000 screen:idle?",
+			"100 working; 200 blocked; 5000 unknown"},
 		"a stop hook does not hide a subagent": {
 			"0 session:working; 100 hook:stop; 2000 screen:idle; 9000 screen:idle", ""},
 		"a stop hook does not prove an unknown screen idle": {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentwatch/internal/agent"
 	"agentwatch/internal/api"
 	"agentwatch/internal/text"
 )
@@ -62,6 +63,8 @@ func (e *env) printExplanation(x api.Explanation) {
 		said := e.paint(stateStyles[evidence.State], string(cmp.Or(evidence.State, "no opinion")))
 		if evidence.Source == x.Winner && evidence.State == a.State {
 			said += " (wins)"
+		} else if evidence.State != "" && evidence.State != agent.Unknown && evidence.State != a.State {
+			said += " (disagrees)"
 		}
 		e.printField(string(evidence.Source), said+": "+evidence.Note)
 	}
