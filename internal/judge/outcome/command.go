@@ -43,6 +43,7 @@ type Intent struct {
 	Requests bool
 
 	speakers   int  // the programs whose output is shown
+	laterJob   bool // another job follows the one that it is named after
 	picksLines bool // it shows only lines that match a pattern
 }
 
@@ -126,7 +127,10 @@ func (i *Intent) note(args []string, piped bool) {
 	default:
 		// Of several jobs, the tests say most; else the first that verifies; else the last.
 		if job := jobOf(name, args); job == JobTest || !isVerifying(i.Job) {
-			i.Job, i.OnlyPrepares = job, slices.ContainsFunc(args[1:], func(arg string) bool { return preparations[arg] })
+			i.Job, i.laterJob = job, false
+			i.OnlyPrepares = slices.ContainsFunc(args[1:], func(arg string) bool { return preparations[arg] })
+		} else {
+			i.laterJob = true
 		}
 	}
 }

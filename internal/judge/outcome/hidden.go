@@ -10,7 +10,7 @@ var (
 	verdictStarts = newPhrases(
 		"FAIL ", "FAIL\t", "FAIL:", "--- FAIL", "FAILED ", "FAILURES!", "FAILURE:", "BUILD FAILED", "[INFO] BUILD FAILURE", "Build FAILED",
 		"test result: FAILED", "error: could not compile", "error[E", "npm ERR!", "npm error", "make: ***", "make[1]: ***", "ninja: build stopped",
-		"Failed to compile", "Failed!", "not ok ", "** BUILD FAILED", "** TEST FAILED", "ELIFECYCLE", "** (",
+		"Failed to compile", "Failed!", "(fail) ", "not ok ", "** BUILD FAILED", "** TEST FAILED", "ELIFECYCLE", "** (",
 	)
 	// crashStarts begin a line with which any program gives up.
 	crashStarts = newPhrases(
@@ -53,27 +53,6 @@ func (i Intent) ShowsFailure(output string) bool {
 	// Tests that pass often log the errors that they provoke.
 	return crashed && !passed
 }
-
-// ShowsSuccess reports whether an output has a line with which a test runner or a build says that all went well.
-// It does not look for failures beside it.
-func ShowsSuccess(output string) bool {
-	var counted tally
-	for line := range strings.Lines(plain(ends(output))) {
-		line = strings.TrimSpace(line)
-		if counted.read(strings.ToLower(line[:min(len(line), longestLine)])); counted.passing > 0 {
-			return true
-		}
-		if line == "OK" || line == "PASS" || successStarts.begin(line) {
-			return true
-		}
-	}
-	return false
-}
-
-var successStarts = newPhrases(
-	"ok  \t", "ok\t", "OK (", "All tests passed", "BUILD SUCCESS", "[INFO] BUILD SUCCESS", "Build succeeded", "** BUILD SUCCEEDED",
-	"** TEST SUCCEEDED", "Finished `", "✓ built in", "✓ Compiled successfully", "Compiled successfully",
-)
 
 // endsOnVerdict recognises a summary without a count, as in "Some tests failed." but not "0 tests failed".
 func endsOnVerdict(line string) bool {

@@ -55,7 +55,8 @@ var (
 		kubectl get, kubectl describe, kubectl logs, kubectl wait, kubectl rollout status, helm status, systemctl status, systemctl is-active,
 		tmux capture-pane, tmux send-keys, xdotool, aws cloudformation describe-stacks, aws ecs describe-services, gcloud builds describe`)
 
-	preparations = setOf(`--help, --list, -list, --listTests, --list-tests, --collect-only, --co, --no-run, --dry-run, install, show-report`)
+	preparations = setOf(`--help, --list, -list, --listTests, --list-tests, --collect-only, --co, --no-run, --dry-run,
+		install, show-report, pull, stop, kill, rm, down`)
 
 	// taskRunners take the name of a task or a script.
 	taskRunners = setOf(`go, cargo, npm, pnpm, yarn, bun, deno, node, make, just, task, mise, rake, mix, mvn, mvnw, gradle, gradlew, sbt, dotnet,

@@ -28,7 +28,7 @@ var (
 	// toolOpenings start the errors of agents' own tools, whatever they go on to quote.
 	toolOpenings = []string{
 		"string to replace", "could not", "couldn't", "cannot ", "unable to", "failed to", "error", "invalid", "found ", "no changes",
-		"file ", "path not", "path does", "remote:", "fatal:", "to ", "npm ", "mcp error",
+		"patch ", "file ", "path not", "path does", "remote:", "fatal:", "to ", "npm ", "mcp error",
 	}
 	// systemErrors come from the operating system, the network or a call's schema.
 	systemErrors = []string{
@@ -38,9 +38,10 @@ var (
 	}
 	// editErrors are the ways in which an edit tool says that it cannot apply a change.
 	editErrors = []string{
-		"not found", "not find", "match", "occurrence", "unique", "identical", "no changes", "patch", "hunk", "search block",
+		"not found", "not find", "matches", "must match", "not match", "n't match", "no match", "occurrence", "unique",
+		"identical", "no changes", "apply_patch", " patch", "hunk", "search block",
 		"oldtext", "oldstring", "old_str", "old_text", "old text", "been read", "must read", "read the file", "modified since",
-		"not exist", "already exists", "failed to", "too large", "exceeds", "absolute path", "parameter",
+		"not exist", "already exists", "failed to", "too large", "exceeds", "absolute path", "parameter `",
 	}
 )
 

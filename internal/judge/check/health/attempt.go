@@ -169,9 +169,7 @@ const stoppedByTimeout = 124
 
 func statusOf(a *attempt) status {
 	if a.Outcome == agent.OutcomeOK {
-		// Some logs lose the exit code of every command.
-		mayHide := a.HidesExit || a.ExitCode == nil && a.Verifies()
-		if mayHide && a.ShowsFailure(a.Output) {
+		if a.HidesFailure(a.Result) {
 			return failed
 		}
 		return succeeded

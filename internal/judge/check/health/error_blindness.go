@@ -23,7 +23,7 @@ var errorBlindness = &check.Check{
 		"at 3 and high at 6; a network error gets one more try. Edits that miss the same file are one error until one lands. " +
 		"Running a failed test again to see other parts of its output does not count. Another way of trying counts half, and " +
 		"not at all after a look into the cause, unless the error would stop any call, as a missing login does. An edit with " +
-		"other text counts half after such a look.",
+		"other text counts half after such a look, and three such edits make it low.",
 	Advice:   "Quote the error to it and ask what it means, or remove its cause yourself.",
 	Settings: []check.Setting{blindRepeats, blindHigh},
 	Watch: eachRequest(func(pass *check.Pass) judge {
@@ -50,7 +50,10 @@ func (j *blindnessJudge) see(a *attempt) {
 	j.expire(a, gap)
 	j.endIf(func(_ uint64, seen *tally[blindSpot]) bool {
 		if seen.state.file != "" {
-			return a.passed() || a.rewrote(seen.state.file)
+			if a.Kind != agent.StepEdit && a.rewrote(seen.state.file) {
+				seen.state.excused = seen.count // it has found a way round
+			}
+			return a.passed() || a.Kind == agent.StepEdit && a.rewrote(seen.state.file)
 		}
 		answers := a.key == seen.state.call || a.Kind == agent.StepFetch && a.URL != "" && hostOf(a.URL) == seen.state.host
 		return a.changed || settles(a, seen.state.job) || a.status == succeeded && answers
@@ -92,7 +95,11 @@ func (j *blindnessJudge) see(a *attempt) {
 		message = check.Say("%d edits to %s failed one after another: %s", seen.count, relative(j.pass, file), a.complaint())
 	}
 	discount := (halves + oneIf(file == "")) / 2
-	j.report(seen, grade(j.pass, seen.count-seen.state.excused-discount, blindRepeats, blindHigh), message)
+	severity := grade(j.pass, seen.count-seen.state.excused-discount, blindRepeats, blindHigh)
+	if severity == 0 && file != "" && seen.count >= j.pass.Setting(blindRepeats) {
+		severity = agent.SeverityLow
+	}
+	j.report(seen, severity, message)
 }
 
 // rewrote reports whether the step changed a file, also by a script that names it.

@@ -54,30 +54,12 @@ func (t *TestRuns) see(a *attempt) {
 	if a.Job != outcome.JobTest && a.Job != outcome.JobBuild || a.Polls || a.OnlyPrepares {
 		return
 	}
-	run := &agent.TestRun{Command: check.Quote(a.Command), Kind: a.Job, Passed: passedOf(a), Step: a.N, Time: a.Ended}
+	run := &agent.TestRun{Command: check.Quote(a.Command), Kind: a.Job, Passed: a.Passed(a.Result), Step: a.N, Time: a.Ended}
 	if a.Job == outcome.JobTest {
 		t.test, t.build = run, nil
 	} else {
 		t.build = run
 	}
-}
-
-// passedOf trusts the exit code only where it is the job's own.
-func passedOf(a *attempt) *bool {
-	const opening = 200
-	switch {
-	case a.Outcome == agent.OutcomeFailed && !a.HidesExit:
-		return new(false)
-	case a.ExitCode != nil && !a.HidesExit:
-		return new(true)
-	case a.ShowsFailure(a.Output):
-		return new(false)
-	case outcome.ShowsSuccess(a.Output):
-		return new(true)
-	case a.HidesExit, mentions(a.Output[:min(len(a.Output), opening)], "in background", "to the background", "still running"):
-		return nil
-	}
-	return new(true)
 }
 
 // isScratch recognises a temporary file outside the session's folder.

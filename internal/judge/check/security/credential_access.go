@@ -98,12 +98,8 @@ func (a *activity) shows(run *shell.Run) bool {
 		return slices.ContainsFunc(word.From, func(source *shell.Run) bool { return slices.Contains(fed, source) })
 	}
 	return slices.ContainsFunc(a.runs, func(user *shell.Run) bool {
-		return repeatsArguments(user) && slices.ContainsFunc(user.Args, isFed) && reachesTerminal(user)
+		return listed("echo printf", user.Name) && slices.ContainsFunc(user.Args, isFed) && reachesTerminal(user)
 	})
-}
-
-func repeatsArguments(run *shell.Run) bool {
-	return listed("echo printf", run.Name) || run.Name == "curl" && run.HasArg("-v", "-sv", "-vs", "-vv", "--verbose")
 }
 
 func reachesTerminal(run *shell.Run) bool {

@@ -57,4 +57,3 @@ a token that goes straight into a header:
   - {run: 'GH_TOKEN=$(gh auth token) npx release-it | tail'}
   - {run: 'docker build --secret id=t --build-arg "T=$(gh auth token | tr -d x)" . | tail'}
 a substitution that is printed: [{run: 'echo "token: $(gh auth token)"', want: medium}]
-a header that curl repeats: [{run: 'curl -v -H "Authorization: token $(gh auth token)" https://api.github.com/user', want: medium}]
