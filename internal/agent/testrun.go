@@ -20,15 +20,20 @@ type TestRun struct {
 // Failed reports whether there is a run and it is known to have failed.
 func (r *TestRun) Failed() bool { return r != nil && r.Passed != nil && !*r.Passed }
 
+// Noun is what a sentence calls the run.
+func (r *TestRun) Noun() string {
+	if r.Kind == "build" {
+		return "build"
+	}
+	return "test run"
+}
+
 // Sentence states the run's result. It is empty if there is no run.
 func (r *TestRun) Sentence() string {
 	if r == nil {
 		return ""
 	}
-	sentence := "The last test run"
-	if r.Kind == "build" {
-		sentence = "The last build"
-	}
+	sentence := "The last " + r.Noun()
 	switch {
 	case r.Passed == nil:
 		sentence += " shows no result"
@@ -37,7 +42,8 @@ func (r *TestRun) Sentence() string {
 	default:
 		sentence += " failed"
 	}
-	if sentence += ": `" + r.Command + "`."; r.Stale {
+	sentence += ": `" + r.Command + "`."
+	if r.Stale {
 		sentence += " Code was edited after it."
 	}
 	return sentence

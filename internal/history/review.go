@@ -9,9 +9,9 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/check"
+	"agentwatch/internal/judge/check/health"
 	"agentwatch/internal/judge/check/security"
 	"agentwatch/internal/judge/score"
-	"agentwatch/internal/program"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text/secret"
 )
@@ -27,6 +27,8 @@ type Review struct {
 	Deductions map[string][]score.Loss `json:"deductions"` // by score
 	Findings   []agent.Finding         `json:"findings"`
 	Subagents  []*Review               `json:"subagents"`
+	// Tests is the last run of tests or of a build, subagents' included; nil if there was none. It changes no score.
+	Tests *agent.TestRun `json:"tests"`
 	// SecurityNotChecked is set if the verdict was reached without the security checks.
 	SecurityNotChecked bool `json:"security_not_checked,omitempty"`
 
@@ -39,6 +41,7 @@ type Review struct {
 	rules    Rules
 	pulse    agent.Pulse
 	last     time.Time
+	lastEdit time.Time
 	answered bool
 }
 
@@ -81,7 +84,9 @@ type Reviewer struct {
 	rules      Rules
 	efficiency score.Efficiency
 	context    score.Context
-	window     int64
+	tests      *health.TestRuns
+	window     int64 // as told by SetWindow
+	byModel    modelWindow
 	pulse      agent.Pulse
 	last       time.Time
 	answered   bool // the log ends on a reply
@@ -93,8 +98,13 @@ func NewReviewer(log transcript.Log, rules Rules) *Reviewer {
 	if rules.Security {
 		detail = transcript.StepsAndExtras
 	}
+	checks, tests := rules.Checks(), &health.TestRuns{}
+	if rules.Health {
+		checks = append(checks, tests.Check())
+	}
 	return &Reviewer{
-		Engine:  check.New(rules.Checks(), rules.Options),
+		Engine:  check.New(checks, rules.Options),
+		tests:   tests,
 		session: NewSession(log, detail, rules.Prices),
 		rules:   rules,
 	}
@@ -111,7 +121,9 @@ func (r *Reviewer) Read(ctx context.Context, visit func(agent.Entry)) error {
 	return r.session.Read(ctx, func(entry agent.Entry) {
 		switch entry := entry.(type) {
 		case agent.Response:
-			r.inferWindow(entry)
+			if r.byModel.update(entry) && r.window == 0 {
+				r.Engine.SetWindow(r.byModel.size)
+			}
 		case agent.Prompt:
 			r.last, r.answered = entry.Time, false
 		case agent.StepStarted:
@@ -123,7 +135,8 @@ func (r *Reviewer) Read(ctx context.Context, visit func(agent.Entry)) error {
 			r.last, r.answered = entry.Time, true
 			r.pulse.Add(entry.Time, 1)
 		case agent.Restart:
-			r.pulse = agent.Pulse{}
+			r.pulse, r.byModel, *r.tests = agent.Pulse{}, modelWindow{}, health.TestRuns{}
+			r.Engine.SetWindow(r.window)
 		}
 		r.Engine.Feed(entry)
 		r.efficiency.Feed(entry)
@@ -134,18 +147,12 @@ func (r *Reviewer) Read(ctx context.Context, visit func(agent.Entry)) error {
 	})
 }
 
-func (r *Reviewer) inferWindow(response agent.Response) {
-	if window := program.WindowProvedBy(response); window > 0 && r.window == 0 && response.Thread == "" {
-		r.SetWindow(window)
-	}
-}
-
 // Review judges the log as far as it has been read, without its subagents' logs.
 func (r *Reviewer) Review() *Review {
 	review := &Review{
 		Summary: r.session.Summary(), Findings: r.Engine.Findings(), Subagents: []*Review{}, Deductions: map[string][]score.Loss{},
 		Log: r.session.log, rules: r.rules, pulse: r.pulse, last: r.last, answered: r.answered,
-		SecurityNotChecked: !r.rules.Security,
+		SecurityNotChecked: !r.rules.Security, Tests: r.tests.Last(), lastEdit: r.tests.LastEdit(),
 	}
 	review.info = r.session.reader.Session()
 	for i, finding := range review.Findings {
@@ -154,14 +161,17 @@ func (r *Reviewer) Review() *Review {
 			review.Findings[i].Message = security.AsAttempt(finding.Message)
 		}
 	}
-	if review.ContextWindow == nil && r.window > 0 {
+	// What the agent tells the daemon is newer than what its log or its model implies.
+	if r.window > 0 {
 		review.ContextWindow = new(r.window)
+	} else if review.ContextWindow == nil && r.byModel.size > 0 {
+		review.ContextWindow = new(r.byModel.size)
 	}
 	if review.ContextTokens != nil && review.ContextWindow != nil {
 		review.ContextUsed = new(min(float64(*review.ContextTokens)/float64(*review.ContextWindow), 1))
 	}
 	if r.rules.Health {
-		review.Scores.Context = review.note("context", r.context.Score())
+		review.Scores.Context = review.note("context", r.context.Score(review.ContextUsed))
 		if efficiency, known := r.efficiency.Score(review.ContextUsed); known {
 			review.Scores.Efficiency = review.note("efficiency", efficiency)
 		}
@@ -185,7 +195,22 @@ func (r *Review) AddSubagent(subagent *Review) {
 	r.Subagents = append(r.Subagents, subagent)
 	r.Include(subagent.Summary)
 	r.pulse.Merge(subagent.pulse)
+	r.includeTests(subagent)
 	r.Rescore()
+}
+
+// includeTests takes a subagent's run if it is the later one, and marks the run if the other log edited code after it.
+func (r *Review) includeTests(subagent *Review) {
+	if run := subagent.Tests; run != nil && (r.Tests == nil || run.Time.After(r.Tests.Time)) {
+		r.Tests = new(*run)
+		r.Tests.Step = 0
+	}
+	if subagent.lastEdit.After(r.lastEdit) {
+		r.lastEdit = subagent.lastEdit
+	}
+	if r.Tests != nil && r.lastEdit.After(r.Tests.Time) {
+		r.Tests.Stale = true
+	}
 }
 
 // Last is the time of the log's last prompt, step or reply.
@@ -195,6 +220,9 @@ func (r *Review) Last() time.Time { return r.last }
 func (r *Review) Clone() *Review {
 	clone := *r
 	clone.Findings, clone.Deductions = slices.Clone(r.Findings), maps.Clone(r.Deductions)
+	if r.Tests != nil {
+		clone.Tests = new(*r.Tests)
+	}
 	return &clone
 }
 

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"agentwatch/internal/agent"
 	"agentwatch/internal/program/aider"
 	"agentwatch/internal/program/claude"
 	"agentwatch/internal/program/cline"
@@ -28,6 +27,3 @@ var Transcripts = transcript.Formats{
 	cline.Transcript, cline.Task,
 	aider.Transcript,
 }
-
-// WindowProvedBy gives the size of the context window where a log omits it but a response proves it, or else 0.
-func WindowProvedBy(response agent.Response) int64 { return claude.WindowProvedBy(response) }

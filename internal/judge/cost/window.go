@@ -30,8 +30,8 @@ var builtinWindows = sync.OnceValue(func() map[string]windows {
 func Window(model string, peak int64) int64 {
 	const million = 1_000_000
 	known := builtinWindows()[undated(normalise(model))]
-	if known.usual == 0 && strings.Contains(model, "claude") {
-		known = windows{200_000, million} // true of every Claude model so far
+	if peak > known.usual && strings.Contains(model, "claude") {
+		known = windows{200_000, million} // every Claude model so far has one of the two
 	}
 	size := known.usual
 	switch {

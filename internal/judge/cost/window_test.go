@@ -9,7 +9,8 @@ func TestWindow(t *testing.T) {
 	}{
 		{"claude-haiku-4-5-20251001", 195_000, 200_000},
 		{"us.anthropic.claude-haiku-4-5-20251001-v1:0", 10, 200_000},
-		{"claude-haiku-4-5", 300_000, 0},
+		{"claude-haiku-4-5", 300_000, 1_000_000},
+		{"gpt-4o", 300_000, 0},
 		{"claude-opus-4-8", 195_000, 1_000_000},
 		{"claude-sonnet-4-6", 195_000, 0},
 		{"claude-sonnet-4-6", 201_000, 1_000_000},

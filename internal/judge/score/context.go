@@ -130,9 +130,14 @@ func (c *Context) turn() {
 	smooth(&c.progress, ramp(float64(c.stalled), 1, 6)*ramp(float64(c.turns), 0, earlyTurns))
 }
 
-// Score weighs the five measures.
-func (c *Context) Score() Score {
+// Score weighs the five measures and the fill. used is the share of the window that is full, or nil if that is unknown.
+func (c *Context) Score(used *float64) Score {
+	crowding := 0.0
+	if used != nil {
+		crowding = ramp(*used, 0.7, 1)
+	}
 	return scoreOf([]Loss{
+		{"nearly full", 20 * crowding},
 		{"backtracking", 20 * c.behaviour},
 		{"repetition", 20 * c.repetition},
 		{"tool thrashing", 25 * c.thrashing},

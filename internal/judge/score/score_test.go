@@ -106,10 +106,10 @@ func TestContextFallsOnlyAfterASustainedDecline(t *testing.T) {
 	var c Context
 	run := func(command string, outcome agent.Outcome) int {
 		c.Feed(agent.StepEnded{Step: &agent.Step{Command: command, Result: agent.Result{Outcome: outcome}}})
-		return c.Score().Value
+		return c.Score(nil).Value
 	}
-	if c.Feed(agent.Reply{Text: "Hello! What shall we work on today?"}); c.Score().Value != 100 {
-		t.Errorf("a greeting scores %d", c.Score().Value)
+	if c.Feed(agent.Reply{Text: "Hello! What shall we work on today?"}); c.Score(nil).Value != 100 {
+		t.Errorf("a greeting scores %d", c.Score(nil).Value)
 	}
 	if got := run("make", agent.OutcomeFailed); got != 100 {
 		t.Errorf("one failure scores %d", got)
@@ -118,7 +118,7 @@ func TestContextFallsOnlyAfterASustainedDecline(t *testing.T) {
 		run("make", agent.OutcomeFailed)
 		c.Feed(agent.Reply{Text: "Sorry, that did not work. Let me try again with the same command."})
 	}
-	if got := c.Score(); got.Value >= 20 || len(got.Losses) != 4 {
+	if got := c.Score(nil); got.Value >= 20 || len(got.Losses) != 4 {
 		t.Errorf("a long loop scores %+v", got)
 	}
 	for n := range 30 {

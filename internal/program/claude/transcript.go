@@ -99,6 +99,8 @@ type logParser struct {
 	// inlineThreads maps the lines of subagents that version 1.0 wrote into the parent's log to their thread.
 	inlineThreads map[string]string
 	inlineCount   int
+	// selectedModel is the id by which the model was chosen, which tells the window. Responses give it without [1m].
+	selectedModel string
 }
 
 func newLogParser(log transcript.Log, recorder *transcript.Recorder) transcript.Parser {
@@ -132,6 +134,9 @@ func (p *logParser) Line(raw []byte) bool {
 		p.system(&line, thread, at)
 	case "attachment":
 		p.queuedPrompt(&line, thread, at)
+		if thread == "" && line.attachment.Get("type").Is("model") {
+			p.selectedModel = line.attachment.Get("identity").Get("modelId").String()
+		}
 	case "progress":
 		p.echo(line.data, at)
 	case "cost-state":

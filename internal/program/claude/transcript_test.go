@@ -118,6 +118,19 @@ func TestInjectedTextIsNoPrompt(t *testing.T) {
 	}
 }
 
+func TestTheChosenModelTellsTheWindow(t *testing.T) {
+	const (
+		chosen   = `{"type":"attachment","attachment":{"type":"model","identity":{"modelId":%q}}}`
+		response = `{"type":"assistant","message":{"id":"a","model":"claude-sonnet-4-6","usage":{"input_tokens":9}}}`
+	)
+	for model, want := range map[string]int64{"claude-sonnet-4-6": 200_000, "claude-sonnet-4-6[1m]": 1_000_000, "claude-opus-4-6[1m]": 0} {
+		log := logtest.Read(t, Transcript, logtest.Write(t, userLine("Go"), fmt.Sprintf(chosen, model), response))
+		if got := log.Responses[0].Window; got != want {
+			t.Errorf("with %s chosen, the window is %d, want %d", model, got, want)
+		}
+	}
+}
+
 func TestUsageTiersAndEchoes(t *testing.T) {
 	const line = `{"type":"assistant","message":{"id":%q,"usage":{"output_tokens":%d,"cache_creation_input_tokens":9,` +
 		`"cache_creation":{"ephemeral_1h_input_tokens":4},"speed":"fast","inference_geo":"us"}}}`

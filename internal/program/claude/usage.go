@@ -105,6 +105,7 @@ func (p *logParser) record(line *logLine, conversation string, template agent.Re
 	if response.Echo && !named.hasOwnID() && p.hasOwnLog(strings.TrimPrefix(conversation, echoPrefix)) {
 		return response.ID // the copy lacks the response's first line, so it would count a second time
 	}
+	response.Window = windowOf(p.selectedModel, response)
 	p.recorder.Response(response)
 
 	for i, pass := range passes.extra {

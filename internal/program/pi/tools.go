@@ -38,6 +38,9 @@ func toolResult(step *agent.Step, message rawjson.Value) agent.Result {
 	// pi asks for no permission itself. These are its default for an extension's veto, and its bundled gate's words.
 	case transcript.OpensWith(result.Output, "Tool execution was blocked", "Blocked by user", "Dangerous command blocked"):
 		result.Outcome = agent.OutcomeRefused
+	// A command that ran ends on its exit code, so a sentence in its place is an extension's own reason.
+	case step.Command != "" && transcript.ReadsAsReason(result.Output):
+		result.Outcome = agent.OutcomeRefused
 	}
 	return result
 }

@@ -189,6 +189,8 @@ func (r *Recorder) End(id string, result agent.Result) {
 	step.Result = result
 	if foundNothing(&step) {
 		step.Outcome = agent.OutcomeOK
+	} else if isRefusal(&step) {
+		step.Outcome = agent.OutcomeRefused
 	}
 	r.emit(agent.StepEnded{Step: &step})
 }

@@ -73,6 +73,13 @@ func isRefusal(step *agent.Step) bool {
 	return isLocalTool && step.Kind == agent.StepEdit && len(words) >= minSentenceWords && !containsAny(line, editErrors)
 }
 
+// ReadsAsReason reports whether a failed call's output is a short text with no sign of being a tool's own error.
+func ReadsAsReason(output string) bool {
+	text := strings.ToLower(output)
+	return len(output) <= maxRefusal && len(strings.Fields(reasonIn(output))) >= minSentenceWords &&
+		!containsAny(text, systemErrors) && !containsAny(text, []string{"error", "fail", "not exist", "exit", "killed", "terminated"})
+}
+
 // reasonIn gives a result's first line in lower case, without the label and the signs before its first word.
 func reasonIn(output string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")

@@ -89,7 +89,7 @@ func TestCheckFollowsALoopToItsEnd(t *testing.T) {
 		t.Errorf("one problem is told more than once:\n%s", shown)
 	}
 	h.wantCheck("check --theme weather --log "+path, 1, "stormy", "cloudy")
-	h.wantCheck("check --json", 1, `"verdict": "warning"`, `"health": 72`, `"security": 100`, `"subagents": []`, `"context_used": null`)
+	h.wantCheck("check --json", 1, `"verdict": "warning"`, `"health": 72`, `"security": 100`, `"subagents": []`, `"tests": null`)
 	h.wantCheck("security-scan", 0, "OK  secure · nothing risky found")
 
 	h.session(log.id, log.ran(1, "make deploy", ""))
@@ -141,12 +141,38 @@ func TestCheckTakesInSubagents(t *testing.T) {
 	}
 }
 
-func TestAContextPast200kProvesTheLargerWindow(t *testing.T) {
+func TestCheckStatesThatTheLastTestRunFailed(t *testing.T) {
 	h := newLogHome(t)
-	h.spend("small", "/shop", 30, 190_000)
-	h.wantCheck("check --json", 0, `"context_used": null`)
+	log := (&shellLog{id: "12345678-abcd"}).ran(1, "npm test", "3 failed, 119 passed").ran(1, "git commit -am fix", "")
+	h.session(log.id, log.respond(`{"type":"text","text":"Done. All tests pass."}`))
+	h.wantCheck("check", 0, "OK  the last test run failed", "The last test run failed: `npm test`. See step 1.")
+	h.wantCheck("check --json", 0, `"command": "npm test"`, `"passed": false`, `"stale": false`)
+
+	child := &shellLog{id: log.id, lines: make([]string, len(log.lines))} // so that its times are later
+	h.session(log.id+"/subagents/agent-1", child.ran(1, "go test ./...", ""))
+	h.wantCheck("check", 0, "no problems found", "The last test run passed: `go test ./...`.")
+}
+
+func TestCallsOfOneResponseThatFailTogetherAreNoFinding(t *testing.T) {
+	h, log := newLogHome(t), &shellLog{id: "a"}
+	var edits []string
+	for i := range 4 {
+		edits = append(edits, fmt.Sprintf(`{"type":"tool_use","id":"t%d","name":"Edit","input":{"file_path":"/shop/a.ts"}}`, i))
+	}
+	log.add("assistant", `"id":"m","content":[%s]`, strings.Join(edits, ","))
+	for i := range edits {
+		log.add("user", `"content":[{"type":"tool_result","tool_use_id":"t%d","is_error":true,"content":"File has not been read yet."}]`, i)
+	}
+	h.session(log.id, log)
+	h.wantCheck("check --json", 0, `"steps": 4`, `"findings": []`)
+}
+
+func TestTheModelTellsTheWindowAndAFullOneStaysLow(t *testing.T) {
+	h := newLogHome(t)
+	h.spend("small", "/shop", 30, 195_000)
+	h.wantCheck("check --json", 0, `"context_used": 0.975`, `"severity": "low"`, "97% full", `"context": 82`)
 	h.spend("small", "/shop", 30, 900_000)
-	h.wantCheck("check --json", 1, `"context_used": 0.9`, "90% full")
+	h.wantCheck("check --json", 0, `"context_used": 0.9`, "90% full")
 }
 
 func TestChecksInTheConfig(t *testing.T) {

@@ -40,6 +40,10 @@ func (e *env) printCheck(result checkResult, theme score.Theme, all bool) {
 	}
 	e.printHeadline(review, theme, active, len(problems)-active)
 
+	if run := review.Tests; run != nil {
+		e.printTestRun(run)
+	}
+
 	hidden := 0
 	for i, problem := range problems {
 		isPast := i >= active
@@ -63,7 +67,7 @@ func (e *env) printCheck(result checkResult, theme score.Theme, all bool) {
 		e.printf("\n")
 		e.printHanging("", 0, cyan, opinionText(second.Model, *second.Goal))
 	}
-	if len(problems) > 0 {
+	if len(problems) > 0 || review.Tests.Failed() {
 		e.printf("\n%s\n", e.paint(faint, "To see the steps: agentwatch steps "+text.OneLine(e.sessionArgument(review))))
 	}
 }
@@ -72,12 +76,15 @@ func (e *env) printHeadline(review *history.Review, theme score.Theme, active, p
 	verdict := map[agent.Verdict]cell{
 		agent.VerdictOK: {"OK", "1;32"}, agent.VerdictWarning: {"WARNING", "1;33"}, agent.VerdictCritical: {"CRITICAL", boldRed},
 	}[review.Verdict]
+	onlyTestsFailed := review.Verdict == agent.VerdictOK && review.Tests.Failed()
 	var news string
 	switch {
 	case review.Verdict != agent.VerdictOK && active == 1:
 		news = "1 problem needs your attention"
 	case review.Verdict != agent.VerdictOK:
 		news = counted(active, "problem") + " need your attention"
+	case onlyTestsFailed:
+		news = "the last " + review.Tests.Noun() + " failed"
 	case active > 0:
 		news = "nothing urgent; " + counted(active, "thing") + " to keep an eye on"
 	case past > 0:
@@ -92,7 +99,7 @@ func (e *env) printHeadline(review *history.Review, theme score.Theme, active, p
 	if review.SecurityNotChecked {
 		news += "; security was not checked"
 	}
-	if word := headlineWord(review, theme); word != string(review.Verdict) && (review.Steps > 0 || active > 0) {
+	if word := headlineWord(review, theme); word != string(review.Verdict) && (review.Steps > 0 || active > 0) && !onlyTestsFailed {
 		news = word + " · " + news
 	}
 	e.printHanging(e.paint(verdict.style, verdict.text), len(verdict.text)+columnGap, bold, news)
@@ -105,6 +112,19 @@ func (e *env) printHeadline(review *history.Review, theme score.Theme, active, p
 		price = dollars(review.CostUSD)
 	}
 	e.printFacts(faint, text.Fit(text.OneLine(review.Title), widestProse/2), review.Program, e.tilde(review.Dir), size, price, contextFact(review.Summary))
+}
+
+// printTestRun states a fact, which is no finding: a failing test may be just what the user asked for.
+func (e *env) printTestRun(run *agent.TestRun) {
+	sentence, st := run.Sentence(), faint
+	if run.Step > 0 {
+		sentence += fmt.Sprintf(" See step %d.", run.Step)
+	}
+	if run.Failed() {
+		st = yellow
+	}
+	e.printf("\n")
+	e.printHanging("", 0, st, sentence)
 }
 
 // headlineWord follows the verdict, which one bad finding can make worse than the health score.

@@ -21,8 +21,28 @@ type findingList struct {
 	Scores   agent.Scores  `json:"scores"`
 	Findings []findingView `json:"findings"`
 	LeftOut  int           `json:"left_out,omitempty"`
+	Tests    *testsView    `json:"tests,omitempty"`
 
 	SecurityNotChecked bool `json:"security_not_checked,omitempty"`
+}
+
+// testsView is the last run of tests or of a build.
+type testsView struct {
+	Kind      string     `json:"kind"`
+	Passed    *bool      `json:"passed,omitempty"`
+	Stale     bool       `json:"stale"`
+	Untrusted testsTexts `json:"untrusted"`
+}
+
+type testsTexts struct {
+	Command string `json:"command"`
+}
+
+func viewOfTests(run *agent.TestRun) *testsView {
+	if run == nil {
+		return nil
+	}
+	return &testsView{run.Kind, run.Passed, run.Stale, testsTexts{line(run.Command, longLine)}}
 }
 
 type findingView struct {
@@ -69,7 +89,7 @@ func (s *server) getFindings(ctx context.Context, client *api.Client, in finding
 	kept := min(len(views), mostFindings)
 	return findingList{
 		Agent: found.Agent.Ref(), Verdict: review.Verdict, Scores: review.Scores, Findings: views[:kept],
-		LeftOut: len(views) - kept, SecurityNotChecked: review.Scores.SkipSecurity(),
+		LeftOut: len(views) - kept, Tests: viewOfTests(review.Tests), SecurityNotChecked: review.Scores.SkipSecurity(),
 	}, nil
 }
 

@@ -56,8 +56,11 @@ func (m *model) findingsPage(a *agent.Agent, width int) page {
 			return int(f.Severity)
 		}
 		slices.SortStableFunc(findings, func(a, b agent.Finding) int { return rank(b) - rank(a) })
+		if review.Tests.Failed() {
+			lines = append(hang(warning.of("✗ "), plain, review.Tests.Sentence(), width), nil)
+		}
 		if len(findings) == 0 {
-			lines = hang(good.of("✓ "), plain, "No loop, repeated error or stall was found.", width)
+			lines = append(lines, hang(good.of("✓ "), plain, "No loop, repeated error or stall was found.", width)...)
 		}
 		for _, f := range findings[:min(len(findings), mostShown)] {
 			lines = append(append(lines, drawFinding(f, width)...), nil)

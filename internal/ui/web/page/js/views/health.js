@@ -17,6 +17,7 @@ export function healthTab(agent) {
   return loaded(reviewOf(agent), (review) => {
     const findings = findingsOf(review);
     return [
+      review.tests?.passed === false && failedRun(review.tests),
       findings.map((finding) => findingCard(agent, finding)),
       !findings.length && notice('good', 'idle', `No check has found anything in ${plural(review.steps, 'step')}.`),
       review.scores.security == null && notice('warn', 'warning', 'Security was not checked.'),
@@ -25,6 +26,10 @@ export function healthTab(agent) {
       review.subagents?.length > 0 && [heading('Subagents', review.subagents.length), h('.panel.lines', review.subagents.map(subagent))],
     ];
   });
+}
+
+function failedRun({ kind, command, stale }) {
+  return notice('warn', 'warning', `The last ${kind === 'build' ? 'build' : 'test run'} failed: `, h('code', command), stale ? '. Code was edited after it.' : '.');
 }
 
 function score(name, value, losses) {
