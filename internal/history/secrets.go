@@ -177,6 +177,9 @@ func (f *followedLog) read(ctx context.Context, known *secret.Known) error {
 func (r *Review) MaskKnown(known *secret.Known) {
 	r.secrets = known
 	r.Summary.maskKnown(known)
+	if r.Tests != nil {
+		r.Tests.Command = known.MaskKnown(r.Tests.Command)
+	}
 	for i, finding := range r.Findings {
 		if finding.Check != security.EgressCheck { // it quotes no log, and its message is its key
 			r.Findings[i].Message = known.MaskKnown(finding.Message)

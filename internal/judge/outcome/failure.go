@@ -73,8 +73,8 @@ func FailureOf(kind agent.StepKind, output string) Failure {
 	return failure
 }
 
-// DependsOnCall reports whether asking in another way may avoid the error. It would not if a login is missing, a
-// service is down, or a file must be read first.
+// DependsOnCall reports whether asking in another way may avoid the error. It would not if a login is missing or
+// a service is down.
 func (f Failure) DependsOnCall() bool {
 	switch f.Class {
 	case Authentication, brokenTool, fullDisk:
@@ -83,7 +83,7 @@ func (f Failure) DependsOnCall() bool {
 	return f.Class.Family != FamilyNetwork && !unmetConditions.in(strings.ToLower(f.Line))
 }
 
-var unmetConditions = newPhrases("cannot connect", "not connected", "not running", "not been read", "must read", "read it first")
+var unmetConditions = newPhrases("cannot connect", "not connected", "not running")
 
 // File is the source file that the line of a compiler's error starts with, or empty.
 func (f Failure) File() string {

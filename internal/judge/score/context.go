@@ -25,8 +25,10 @@ type Context struct {
 
 	turns, stalled int
 	outcomes       uint8 // one bit for each of the last eight steps: it failed
-	calls          ring
-	sentences      ring
+	// lastCall is the latest step that has started, and unheeded was that at the latest failure that counted.
+	lastCall, unheeded int
+	calls              ring
+	sentences          ring
 }
 
 // ring holds the hashes of the latest 64 things.
@@ -58,6 +60,8 @@ func (c *Context) Feed(entry agent.Entry) {
 		if entry.Thread == "" {
 			c.stalled, c.calls = 0, ring{}
 		}
+	case agent.StepStarted:
+		c.lastCall = entry.N
 	case agent.StepEnded:
 		if entry.Thread == "" && !entry.Polls && entry.Outcome != agent.OutcomeCancelled {
 			c.step(entry.Step)
@@ -82,6 +86,12 @@ func (c *Context) step(step *agent.Step) {
 	smooth(&c.rules, share(step.Outcome == agent.OutcomeRefused))
 	if step.Outcome == agent.OutcomeRefused {
 		return
+	}
+	if step.Outcome == agent.OutcomeFailed {
+		if c.unheeded > 0 && step.N <= c.unheeded {
+			return // it was called before the agent could know of that failure
+		}
+		c.unheeded = c.lastCall
 	}
 	arguments := step.Command
 	if arguments == "" {

@@ -153,6 +153,15 @@ func TestCheckStatesThatTheLastTestRunFailed(t *testing.T) {
 	h.wantCheck("check", 0, "no problems found", "The last test run passed: `go test ./...`.")
 }
 
+func TestTheTestCommandIsMaskedLikeTheRestOfTheSession(t *testing.T) {
+	h, password := newLogHome(t), "Vq7"+"x2Lm9Rt4w"
+	log := (&shellLog{id: "a"}).add("user", `"content":"The password is %s"`, password).ran(1, "pytest "+password, "1 failed")
+	h.session(log.id, log)
+	if shown := h.wantCheck("check", 0, "`pytest "); strings.Contains(shown, password) {
+		t.Errorf("the password is shown:\n%s", shown)
+	}
+}
+
 func TestCallsOfOneResponseThatFailTogetherAreNoFinding(t *testing.T) {
 	h, log := newLogHome(t), &shellLog{id: "a"}
 	var edits []string
@@ -164,7 +173,7 @@ func TestCallsOfOneResponseThatFailTogetherAreNoFinding(t *testing.T) {
 		log.add("user", `"content":[{"type":"tool_result","tool_use_id":"t%d","is_error":true,"content":"File has not been read yet."}]`, i)
 	}
 	h.session(log.id, log)
-	h.wantCheck("check --json", 0, `"steps": 4`, `"findings": []`)
+	h.wantCheck("check --json", 0, `"steps": 4`, `"findings": []`, `"context": 100`)
 }
 
 func TestTheModelTellsTheWindowAndAFullOneStaysLow(t *testing.T) {

@@ -66,9 +66,6 @@ func (a *attempt) outlastsWaiting() bool {
 	return a.Verifies() || a.status == failed && a.failure.Class.Lasts()
 }
 
-// asked is the same only for the very same request, whereas key takes all failed edits of a file for one.
-func (a *attempt) asked() uint64 { return a.key + hashOf(a.Replaced, a.Written) }
-
 // label is how a message names the call.
 func (a *attempt) label(pass *check.Pass) string {
 	switch {

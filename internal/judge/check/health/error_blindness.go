@@ -1,7 +1,6 @@
 package health
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -22,8 +21,7 @@ var errorBlindness = &check.Check{
 	Details: "Counts one error, from whatever call, while nothing is changed in between and at most 15 steps pass. Medium " +
 		"at 3 and high at 6; a network error gets one more try. Edits that miss the same file are one error until one lands. " +
 		"Running a failed test again to see other parts of its output does not count. Another way of trying counts half, and " +
-		"not at all after a look into the cause, unless the error would stop any call, as a missing login does. An edit with " +
-		"other text counts half after such a look, and three such edits make it low.",
+		"not at all after a look into the cause, unless the error would stop any call, as a missing login does.",
 	Advice:   "Quote the error to it and ask what it means, or remove its cause yourself.",
 	Settings: []check.Setting{blindRepeats, blindHigh},
 	Watch: eachRequest(func(pass *check.Pass) judge {
@@ -50,10 +48,7 @@ func (j *blindnessJudge) see(a *attempt) {
 	j.expire(a, gap)
 	j.endIf(func(_ uint64, seen *tally[blindSpot]) bool {
 		if seen.state.file != "" {
-			if a.Kind != agent.StepEdit && a.rewrote(seen.state.file) {
-				seen.state.excused = seen.count // it has found a way round
-			}
-			return a.passed() || a.Kind == agent.StepEdit && a.rewrote(seen.state.file)
+			return a.passed() || a.Kind == agent.StepEdit && a.status == succeeded && slices.Contains(a.files, seen.state.file)
 		}
 		answers := a.key == seen.state.call || a.Kind == agent.StepFetch && a.URL != "" && hostOf(a.URL) == seen.state.host
 		return a.changed || settles(a, seen.state.job) || a.status == succeeded && answers
@@ -81,31 +76,20 @@ func (j *blindnessJudge) see(a *attempt) {
 	digsDeeper := seen.count > 1 && a.Verifies() && a.result != seen.state.result && seen.state.excused < 2
 	retries := seen.count == 1 && a.failure.Class.Family == outcome.FamilyNetwork
 	halves := seen.state.halves
-	if seen.count > 1 && !digsDeeper && !slices.Contains(seen.state.tried, a.asked()) && a.failure.DependsOnCall() {
-		halves += oneIf(file == "") + oneIf(lookedIntoIt)
+	if seen.count > 1 && file == "" && !digsDeeper && !slices.Contains(seen.state.tried, a.key) && a.failure.DependsOnCall() {
+		halves += 1 + oneIf(lookedIntoIt)
 	}
 	seen.state = blindSpot{
 		file: file, job: a.Job, lasts: a.outlastsWaiting(), call: a.key, result: a.result,
 		excused: seen.state.excused + oneIf(digsDeeper || retries), host: hostOf(a.URL),
-		tried: check.KeepLast(seen.state.tried, remembered, a.asked()), halves: halves,
+		tried: check.KeepLast(seen.state.tried, remembered, a.key), halves: halves,
 	}
 
 	message := check.Say("The same error came back %d times with nothing done about it: %s", seen.count, a.complaint())
 	if file != "" {
 		message = check.Say("%d edits to %s failed one after another: %s", seen.count, relative(j.pass, file), a.complaint())
 	}
-	discount := (halves + oneIf(file == "")) / 2
-	severity := grade(j.pass, seen.count-seen.state.excused-discount, blindRepeats, blindHigh)
-	if severity == 0 && file != "" && seen.count >= j.pass.Setting(blindRepeats) {
-		severity = agent.SeverityLow
-	}
-	j.report(seen, severity, message)
-}
-
-// rewrote reports whether the step changed a file, also by a script that names it.
-func (a *attempt) rewrote(file string) bool {
-	named := len(a.files) == 0 && strings.Contains(a.Command, path.Base(file))
-	return a.status == succeeded && a.Edits && (named || slices.Contains(a.files, file))
+	j.report(seen, grade(j.pass, seen.count-seen.state.excused-(halves+1)/2, blindRepeats, blindHigh), message)
 }
 
 func (j *blindnessJudge) intended() { j.endAll() }

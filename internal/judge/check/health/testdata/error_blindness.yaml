@@ -32,12 +32,6 @@ other ways of installing:
   - {run: python3 -m pip install lxml, fail: "error: externally-managed-environment"}
 a site that answers for other pages:
   - {times: 4, repeat: [{fetch: "https://docs.example.com/old<N>", fail: Request failed with status code 303}, {fetch: "https://docs.example.com/new<N>", out: "page <N>"}]}
-edits with other text after studying the file:
-  - {times: 3, repeat: [{edit: a.go, old: "try <N>", text: new, fail: String to replace not found., want: low}, {read: a.go, range: "<N>", out: "lines <N>"}]}
-a script makes the edit:
-  - {edit: a.go, fail: String to replace not found., times: 2}
-  - {run: "python3 -c \"open('a.go', 'w').write('x')\""}
-  - {edit: a.go, fail: String to replace not found., want: low}
 bad values on purpose:
   - {run: "./shop show nonexistent-<N>", fail: "error: no such order", times: 6}
 a comment says that it should fail:
