@@ -71,6 +71,8 @@ type Quota struct {
 	Period      time.Duration // 0 unless logged
 	UsedPercent float64
 	Resets      time.Time
+	// These are as in QuotaUse. No log gives the account; it follows from where the log is.
+	Account, Limit, LimitName string `json:",omitempty"`
 }
 
 // Restart says that the log shrank or was replaced: all that came before is void, and it is told again from its start.

@@ -39,4 +39,6 @@ type Event struct {
 	Finding  *Finding  `json:"finding,omitempty"`
 	Delivery *Delivery `json:"delivery,omitempty"`
 	Message  string    `json:"message,omitempty"`
+	// Uncounted marks a budget event which says that the budget cannot see what this agent spends.
+	Uncounted bool `json:"uncounted,omitempty"`
 }

@@ -6,3 +6,6 @@ type Budget struct {
 	FiveHourUSD float64 `yaml:"five_hour_usd"`
 	DailyUSD    float64 `yaml:"daily_usd"`
 }
+
+// IsSet reports whether there is any cap.
+func (b Budget) IsSet() bool { return b != Budget{} }

@@ -40,7 +40,7 @@ func (x *exam) examineConfig(context.Context) []Result {
 
 // examineIdleSettings finds the valid settings that do nothing, and have no area of their own.
 func (x *exam) examineIdleSettings(settings config.Config) (results []Result) {
-	if settings.Budget != (config.Budget{}) {
+	if settings.Budget.IsSet() {
 		results = append(results, x.needsDaemon("a budget is set")...)
 	}
 	if settings.Metrics.Listen != "" {

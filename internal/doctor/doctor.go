@@ -91,6 +91,7 @@ var areas = []area{
 	{"folders", (*exam).examineFolders, false},
 	{"database", (*exam).examineDatabase, true},
 	{"daemon", (*exam).examineDaemon, true},
+	{"cost", (*exam).examineCost, true},
 	{"alerts", (*exam).examineAlerts, true},
 	{"team", (*exam).examineTeam, true},
 	{"web", (*exam).examineWeb, true},

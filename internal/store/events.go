@@ -75,7 +75,7 @@ func WithoutConversation(e *agent.Event) agent.Event {
 		}
 	}
 	if e.Type == agent.EventQuota || e.Type == agent.EventBudget {
-		kept.Message = e.Message
+		kept.Message, kept.Uncounted = e.Message, e.Uncounted
 	}
 	return kept
 }

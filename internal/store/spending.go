@@ -114,8 +114,9 @@ func (s *Store) FirstUsage(ctx context.Context) (first time.Time, err error) {
 // Models lists every model of which usage has been stored.
 func (s *Store) Models(ctx context.Context) (all []string, err error) {
 	var model string
-	err = eachRow(ctx, s.db, modelsQuery, nil, []any{&model}, func() { all = append(all, model) })
+	err = eachRow(ctx, s.db, ModelsQuery, nil, []any{&model}, func() { all = append(all, model) })
 	return all, s.explain(err)
 }
 
-const modelsQuery = "SELECT name FROM models WHERE name != '' ORDER BY name"
+// ModelsQuery is what Models asks, for a caller that must not open the store. It works on every schema.
+const ModelsQuery = "SELECT name FROM models WHERE name != '' ORDER BY name"

@@ -37,6 +37,9 @@ func gauge(name, help string, labels ...string) *family {
 func (f *family) add(amount float64, values ...string) *family {
 	var pairs []string
 	for i, label := range f.labels {
+		if values[i] == "" { // Prometheus takes an empty label for none
+			continue
+		}
 		// JSON and Go know more escapes than the three of this format.
 		value := strings.ReplaceAll(strings.ToValidUTF8(values[i], "?"), `\`, `\\`)
 		pairs = append(pairs, label+`="`+strings.ReplaceAll(strings.ReplaceAll(value, `"`, `\"`), "\n", `\n`)+`"`)

@@ -53,7 +53,9 @@ func (m *matter) word(a *agent.Agent) agent.Alert {
 		}
 	case agent.AlertQuota, agent.AlertBudget:
 		title, lines = fmt.Sprintf("The %s is running out", m.kind), []string{event.Message}
-		if a.Name != "" && !strings.Contains(event.Message, a.Name) {
+		if event.Uncounted {
+			title = "The budget cannot see " + name
+		} else if a.Name != "" && !strings.Contains(event.Message, a.Name) {
 			lines = append(lines, name+" spends fastest")
 		}
 	}

@@ -3,6 +3,7 @@ package quota
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,15 +19,24 @@ func lazily(expression string) func() *regexp.Regexp {
 // longestWait is beyond any limit's period. A figure that resets later is misread, and would stand for ever.
 const longestWait = 40 * day
 
-const resetWords = `\b(?:resets?|try again) `
+const (
+	resetWords = `\b(?:resets?|try again) `
+	modelName  = `\b((?-i:[A-Z])[a-z]+(?: [\d.]+)?)`
+)
+
+// generalWords may stand where a model's name does.
+var generalWords = []string{"usage", "session", "weekly", "your", "the", "claude", "codex", "rate"}
 
 var (
 	// A rate limit, which passes in seconds, is not a quota.
 	limitReached = lazily(`(?:hit|reached) your (?:(usage|session|weekly|5-hour) )?limit|\b(usage|session|weekly|5-hour) limit reached`)
-	resetStamp   = lazily(`\|(\d{10})\b`)
-	resetWait    = lazily(resetWords + `in ((?:\d+ ?[dhms][a-z]*[, ]*)+)`)
-	waitPart     = lazily(`(\d+) ?([dhms])`)
-	resetClock   = lazily(resetWords + `(?:at |on )?(?:([a-z]{3})[a-z]* (\d\d?)(?:st|nd|rd|th)?,? (?:\d{4},? )?(?:at )?)?` +
+	// namedLimit is a limit with a pool of its own, whose name begins with a capital unless it follows "for".
+	namedLimit = lazily(`(?:hit|reached) your (?:usage limit for (\S.{0,59}?)\.(?:\s|$)|` + modelName + ` (?:weekly )?limit)|` +
+		modelName + ` weekly limit reached`)
+	resetStamp = lazily(`\|(\d{10})\b`)
+	resetWait  = lazily(resetWords + `in ((?:\d+ ?[dhms][a-z]*[, ]*)+)`)
+	waitPart   = lazily(`(\d+) ?([dhms])`)
+	resetClock = lazily(resetWords + `(?:at |on )?(?:([a-z]{3})[a-z]* (\d\d?)(?:st|nd|rd|th)?,? (?:\d{4},? )?(?:at )?)?` +
 		`(\d\d?)(?::(\d\d))? ?([ap]m)(?: \(([\w/+-]+)\))?`)
 )
 
@@ -34,17 +44,27 @@ var (
 // zone is in the given one.
 func FromFailure(failure agent.APIError, zone *time.Location) (agent.Quota, bool) {
 	reached := limitReached().FindStringSubmatch(failure.Message)
-	if reached == nil || failure.Time.IsZero() {
+	name := limitIn(failure.Message)
+	if reached == nil && name == "" || failure.Time.IsZero() {
 		return agent.Quota{}, false
 	}
 	figure := agent.Quota{Time: failure.Time, UsedPercent: 100, Resets: resetTime(failure.Message, failure.Time.In(zone))}
-	switch strings.ToLower(cmp.Or(reached[1], reached[2])) {
-	case "session", "5-hour":
-		figure.Period = fiveHours
-	case "weekly":
-		figure.Period = week
+	figure.Limit, figure.LimitName = strings.ToLower(name), name
+	if reached != nil {
+		periods := map[string]time.Duration{"session": fiveHours, "5-hour": fiveHours, "weekly": week}
+		figure.Period = periods[strings.ToLower(cmp.Or(reached[1], reached[2]))]
 	}
 	return figure, !figure.Resets.IsZero() && figure.Resets.Sub(failure.Time).Abs() <= longestWait
+}
+
+// limitIn is the name of the limit in a message, or empty for the general one.
+func limitIn(message string) string {
+	if match := namedLimit().FindStringSubmatch(message); match != nil {
+		if name := cmp.Or(match[1:]...); !slices.Contains(generalWords, strings.ToLower(name)) {
+			return name
+		}
+	}
+	return ""
 }
 
 func resetTime(message string, said time.Time) time.Time {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
@@ -19,7 +20,7 @@ const (
 	sameReset = 15 * time.Minute
 )
 
-// Figures holds the latest figure for each program and period. The zero value is empty.
+// Figures holds the latest figure for each account, limit and period. The zero value is empty.
 type Figures struct{ known []agent.QuotaUse }
 
 // Restore takes saved figures. They win over those that an idle session has repeated meanwhile, but not over newer ones.
@@ -38,7 +39,8 @@ func (f *Figures) Note(program string, figure agent.Quota, mayBeStale bool) bool
 		return false
 	}
 	use := agent.QuotaUse{
-		Program: program, PeriodSeconds: int64(figure.Period / time.Second), UsedPercent: min(figure.UsedPercent, 100), Time: figure.Time,
+		Program: program, Account: figure.Account, Limit: figure.Limit, LimitName: figure.LimitName,
+		PeriodSeconds: int64(figure.Period / time.Second), UsedPercent: min(figure.UsedPercent, 100), Time: figure.Time,
 	}
 	if !figure.Resets.IsZero() {
 		use.Resets = new(figure.Resets.Truncate(time.Second))
@@ -56,7 +58,10 @@ func (f *Figures) note(use agent.QuotaUse, mayBeStale bool) bool {
 		return true
 	}
 	old := f.known[i]
-	use.PeriodSeconds = cmp.Or(use.PeriodSeconds, old.PeriodSeconds)
+	if use.PeriodSeconds == 0 { // a message, which knows less of the limit
+		use.PeriodSeconds, use.Limit = old.PeriodSeconds, old.Limit
+	}
+	use.LimitName = cmp.Or(use.LimitName, old.LimitName)
 	stale := use.UsedPercent < old.UsedPercent && !expired(old, use.Time)
 	switch {
 	case resetTogether(use, old):
@@ -73,15 +78,27 @@ func (f *Figures) note(use agent.QuotaUse, mayBeStale bool) bool {
 
 // place finds the limit that a figure is for. A message that names no period means the one that resets when it says.
 func (f *Figures) place(use agent.QuotaUse) int {
-	i := slices.IndexFunc(f.known, func(old agent.QuotaUse) bool {
-		return old.Program == use.Program && old.PeriodSeconds == use.PeriodSeconds
-	})
-	if i >= 0 {
-		return i
+	for _, fits := range []func(old agent.QuotaUse) bool{
+		func(old agent.QuotaUse) bool { return sameLimit(use, old) && old.PeriodSeconds == use.PeriodSeconds },
+		func(old agent.QuotaUse) bool { // a message that names nothing, after the figure of the pool that ran out
+			return use.PeriodSeconds == 0 && use.Limit == "" && old.UsedPercent >= 100 && resetTogether(use, old)
+		},
+		func(old agent.QuotaUse) bool {
+			return sameLimit(use, old) && (use.PeriodSeconds == 0 || old.PeriodSeconds == 0) && resetTogether(use, old)
+		},
+	} {
+		for i, old := range f.known {
+			if old.Program == use.Program && old.Account == use.Account && fits(old) {
+				return i
+			}
+		}
 	}
-	return slices.IndexFunc(f.known, func(old agent.QuotaUse) bool {
-		return old.Program == use.Program && (use.PeriodSeconds == 0 || old.PeriodSeconds == 0) && resetTogether(use, old)
-	})
+	return -1
+}
+
+// sameLimit also goes by name, as that is all that a message gives.
+func sameLimit(a, b agent.QuotaUse) bool {
+	return a.Limit == b.Limit || strings.EqualFold(a.Name(), b.Limit) || strings.EqualFold(a.Limit, b.Name())
 }
 
 func resetTogether(a, b agent.QuotaUse) bool {
@@ -95,21 +112,23 @@ func expired(use agent.QuotaUse, now time.Time) bool {
 	return now.Sub(use.Time) > cmp.Or(use.Period(), fiveHours)
 }
 
-// Current lists the figures whose period has not ended, by program and period.
+// Current lists the figures whose period has not ended, by program, account, limit and period.
 func (f *Figures) Current(now time.Time) []agent.QuotaUse {
 	current := slices.DeleteFunc(slices.Clone(f.known), func(use agent.QuotaUse) bool { return expired(use, now) })
 	slices.SortFunc(current, func(a, b agent.QuotaUse) int {
-		return cmp.Or(cmp.Compare(a.Program, b.Program), cmp.Compare(a.PeriodSeconds, b.PeriodSeconds))
+		return cmp.Or(cmp.Compare(a.Program, b.Program), cmp.Compare(a.Account, b.Account),
+			cmp.Compare(a.Limit, b.Limit), cmp.Compare(a.PeriodSeconds, b.PeriodSeconds))
 	})
 	return current
 }
 
 // Cycle names a limit from one reset to the next.
 func Cycle(use agent.QuotaUse) string {
+	pool := strings.ToLower(use.Pool())
 	if use.Resets != nil {
-		return fmt.Sprintf("%s until %d", use.Program, use.Resets.Unix())
+		return fmt.Sprintf("%s until %d", pool, use.Resets.Unix())
 	}
-	return fmt.Sprintf("%s %s from %d", use.Program, use.Period(), use.Time.Truncate(cmp.Or(use.Period(), fiveHours)).Unix())
+	return fmt.Sprintf("%s %s from %d", pool, use.Period(), use.Time.Truncate(cmp.Or(use.Period(), fiveHours)).Unix())
 }
 
 // Level is the highest of the thresholds 80, 95 and 100 that a quota has reached, or 0.
@@ -140,9 +159,9 @@ func BudgetLevel(spent, limit float64) int {
 
 // Describe words a figure, with its times in the zone of now.
 func Describe(use agent.QuotaUse, now time.Time) string {
-	words := fmt.Sprintf("%s has used %.0f%% of its %s", use.Program, math.Floor(use.UsedPercent), limitName(use.Period()))
+	words := fmt.Sprintf("%s has used %.0f%% of its %s", use.Owner(), math.Floor(use.UsedPercent), limitName(use))
 	if use.UsedPercent >= 100 {
-		words = fmt.Sprintf("%s has reached its %s", use.Program, limitName(use.Period()))
+		words = fmt.Sprintf("%s has reached its %s", use.Owner(), limitName(use))
 	}
 	if use.Resets == nil {
 		return words + "."
@@ -154,15 +173,18 @@ func Describe(use agent.QuotaUse, now time.Time) string {
 	return words + ", which resets " + use.Resets.In(now.Location()).Format(layout) + "."
 }
 
-func limitName(period time.Duration) string {
-	switch hours := int(period.Round(time.Hour).Hours()); {
+func limitName(use agent.QuotaUse) string {
+	var period string
+	switch hours := int(use.Period().Round(time.Hour).Hours()); {
+	case hours == 0 && use.Name() == "":
+		period = "usage"
 	case hours == 0:
-		return "usage limit"
 	case hours == int(week.Hours()):
-		return "weekly limit"
+		period = "weekly"
 	case hours%24 == 0:
-		return fmt.Sprintf("%d-day limit", hours/24)
+		period = fmt.Sprintf("%d-day", hours/24)
 	default:
-		return fmt.Sprintf("%d-hour limit", hours)
+		period = fmt.Sprintf("%d-hour", hours)
 	}
+	return strings.TrimSpace(period+" "+use.Name()) + " limit"
 }

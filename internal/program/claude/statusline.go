@@ -3,6 +3,8 @@ package claude
 import (
 	"bytes"
 	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
@@ -10,7 +12,8 @@ import (
 	"agentwatch/internal/text/rawjson"
 )
 
-// quotaPeriods are the limits of a subscription. An API key has none, and neither has a session before its first answer.
+// quotaPeriods begin the keys of a subscription's limits. An API key has none, and neither has a session before its
+// first answer.
 var quotaPeriods = []struct {
 	key    string
 	period time.Duration
@@ -28,17 +31,34 @@ func ReadStatusLine(input []byte, now time.Time) hook.StatusLine {
 	if cost := payload.Get("cost", "total_cost_usd"); cost.OptionalInt() != nil && cost.Float() >= 0 {
 		line.CostUSD = new(cost.Float())
 	}
-	for _, known := range quotaPeriods {
-		limit := payload.Get("rate_limits", known.key)
+	payload.Get("rate_limits").Object(func(key []byte, limit rawjson.Value) {
 		used := limit.Get("used_percentage")
 		if used.OptionalInt() == nil {
-			continue
+			return
 		}
-		quota := agent.Quota{Time: now, Period: known.period, UsedPercent: used.Float(), Resets: limit.Get("resets_at").Time()}
+		quota := limitOf(string(key))
+		quota.Time, quota.UsedPercent, quota.Resets = now, used.Float(), limit.Get("resets_at").Time()
 		if seconds := limit.Get("resets_at").Int(); seconds > 0 && seconds < 1<<35 { // a later one is no time in seconds
 			quota.Resets = time.Unix(seconds, 0).UTC()
 		}
 		line.Signal.Quotas = append(line.Signal.Quotas, quota)
-	}
+	})
+	slices.SortFunc(line.Signal.Quotas, func(a, b agent.Quota) int {
+		return cmp.Or(cmp.Compare(a.Limit, b.Limit), cmp.Compare(a.Period, b.Period))
+	})
 	return line
+}
+
+// limitNames are the names that Claude Code's messages give to the limits of single models.
+var limitNames = map[string]string{"opus": "Opus", "sonnet": "Sonnet", "overage_included": "Fable"}
+
+// limitOf reads a key such as seven_day, seven_day_opus or spend_limit.
+func limitOf(key string) agent.Quota {
+	for _, known := range quotaPeriods {
+		if rest, found := strings.CutPrefix(key, known.key); found {
+			limit := strings.TrimPrefix(rest, "_")
+			return agent.Quota{Period: known.period, Limit: limit, LimitName: limitNames[limit]}
+		}
+	}
+	return agent.Quota{Limit: strings.TrimSuffix(key, "_limit")}
 }

@@ -40,10 +40,11 @@ type calls struct {
 	recent   []*call
 	running  map[string]*call
 	unnamed  int
+	ids      transcript.CallIDs
 }
 
 func newCalls(recorder *transcript.Recorder) calls {
-	return calls{recorder: recorder, running: map[string]*call{}}
+	return calls{recorder: recorder, running: map[string]*call{}, ids: transcript.CallIDs{}}
 }
 
 func (c *calls) start(step agent.Step, item rawjson.Value) {
@@ -53,6 +54,7 @@ func (c *calls) start(step agent.Step, item rawjson.Value) {
 		c.unnamed++
 		started.ID = "unnamed-" + strconv.Itoa(c.unnamed)
 	}
+	started.ID = c.ids.Assign(step.Time.String(), started.ID) // some servers give every call the same id
 	c.recorder.Start(started.Step)
 	if !hasOutput || item.Get("type").Is("web_search_call") {
 		c.recorder.End(started.ID, agent.Result{Outcome: itemOutcome(item), Ended: step.Time})
@@ -72,6 +74,7 @@ func (c *calls) latest(matches func(*call) bool) *call {
 }
 
 func (c *calls) named(id string) *call {
+	id = cmp.Or(c.ids.Latest(id), id)
 	return c.latest(func(candidate *call) bool { return candidate.ID == id })
 }
 
@@ -82,7 +85,7 @@ func (c *calls) finish(id string, raw rawjson.Value, at time.Time) {
 	if origin := c.running[finished.awaits]; origin != nil && !output.toolFailed {
 		delete(c.running, finished.awaits)
 		c.advance(origin, output)
-		c.recorder.End(id, agent.Result{Outcome: agent.OutcomeOK, Ended: at, Output: output.Output})
+		c.recorder.End(finished.ID, agent.Result{Outcome: agent.OutcomeOK, Ended: at, Output: output.Output})
 		return
 	}
 	c.advance(finished, output)

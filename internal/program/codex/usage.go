@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"strconv"
+	"strings"
 	"time"
 
 	"agentwatch/internal/agent"
@@ -149,9 +150,17 @@ func (p *rolloutParser) spend(spent tokens, response agent.Response, repeatsID b
 	p.recorder.Response(response)
 }
 
+// generalLimit is the id of the limit that all models share. Older versions name no limit, and mean this one.
+const generalLimit = "codex"
+
 func (p *rolloutParser) quotas(limits rawjson.Value, at time.Time) {
 	if !p.tellsSteps() {
 		return
+	}
+	limitName := limits.Get("limit_name").String()
+	id := cmp.Or(limits.Get("limit_id").String(), limitName)
+	if strings.EqualFold(id, generalLimit) {
+		id, limitName = "", ""
 	}
 	for _, name := range []string{"primary", "secondary"} {
 		limit := limits.Get(name)
@@ -160,6 +169,8 @@ func (p *rolloutParser) quotas(limits rawjson.Value, at time.Time) {
 		}
 		quota := agent.Quota{
 			Time:        at,
+			Limit:       id,
+			LimitName:   limitName,
 			Period:      time.Duration(limit.Get("window_minutes").Int()) * time.Minute,
 			UsedPercent: limit.Get("used_percent").Float(),
 		}

@@ -172,6 +172,11 @@ func TestTheStatusLinePassesOnWindowAndQuota(t *testing.T) {
 	if q := signal.Quotas[0]; q.Period != 5*time.Hour || q.UsedPercent != 23.4 || q.Resets.Unix() != 1798200000 || !signal.Quotas[1].Resets.IsZero() {
 		t.Errorf("got %+v", signal.Quotas)
 	}
+	const pools = `{"model": {"id": "m"}, "rate_limits": {"seven_day_opus": {"used_percentage": 9}, "seven_day": {"used_percentage": 50},` +
+		`"spend_limit": {"used_percentage": 3}}}`
+	if line := h.run(strings.NewReader(pools), "statusline"); line != "m · 7d quota 50% · 7d Opus quota 9% · spend quota 3%\n" {
+		t.Errorf("several pools gave %q", line)
+	}
 	const unknown = `{"model": {"id": "m"}, "context_window": {"used_percentage": null}, "rate_limits": {"five_hour": {"used_percentage": null}}}`
 	if line := h.run(strings.NewReader(unknown), "statusline"); line != "m\n" {
 		t.Errorf("unknown figures gave %q", line)

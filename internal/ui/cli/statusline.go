@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -70,7 +72,11 @@ func statusLineFacts(line hook.StatusLine) []string {
 		if quota.Period > 24*time.Hour {
 			period = fmt.Sprintf("%.0fd", quota.Period.Hours()/24)
 		}
-		facts = append(facts, fmt.Sprintf("%s quota %.0f%%", period, quota.UsedPercent))
+		if quota.Period == 0 {
+			period = ""
+		}
+		name := strings.TrimSpace(period + " " + cmp.Or(quota.LimitName, quota.Limit))
+		facts = append(facts, fmt.Sprintf("%s quota %.0f%%", name, quota.UsedPercent))
 	}
 	return facts
 }

@@ -15,11 +15,15 @@ import (
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/store"
+	"agentwatch/internal/text"
 	"agentwatch/internal/text/secret"
 )
 
 // rememberFor is how long the store remembers an announcement.
 const rememberFor = 90 * 24 * time.Hour
+
+// maxLimitName is the width to which the name of a limit is cut.
+const maxLimitName = 60
 
 // books keeps usage in the store, and watches quotas and budgets.
 type books struct {
@@ -58,14 +62,25 @@ func (b *books) noteLog(log transcript.Log) {
 	b.changed[log.Key()] = log
 }
 
-func (b *books) noteQuotas(program string, figures []agent.Quota, mayBeStale bool) {
-	now, moved := time.Now(), false
+// accountOf names the account that a program's log belongs to.
+func (b *books) accountOf(name, log string) string {
+	return secret.Line(program.AccountOf(name, log, b.tails.Places.Home))
+}
+
+// noteQuotas takes the figures of the account that a log belongs to.
+func (b *books) noteQuotas(name, log string, figures []agent.Quota, mayBeStale bool) {
+	if len(figures) == 0 {
+		return
+	}
+	now, moved, account := time.Now(), false, b.accountOf(name, log)
+	shown := func(s string) string { return text.Fit(secret.Line(s), maxLimitName) }
 	b.lock.Lock()
 	for _, figure := range figures {
 		if figure.Time.IsZero() || figure.Time.After(now) {
 			figure.Time = now
 		}
-		moved = b.figures.Note(secret.Line(program), figure, mayBeStale) || moved
+		figure.Account, figure.Limit, figure.LimitName = account, shown(figure.Limit), shown(figure.LimitName)
+		moved = b.figures.Note(secret.Line(name), figure, mayBeStale) || moved
 	}
 	b.unsaved = b.unsaved || moved
 	b.lock.Unlock()
@@ -85,6 +100,7 @@ func (b *books) keep() {
 	b.indexChanged()
 	b.saveQuotas()
 	b.announceQuotas()
+	b.announceGaps(time.Now())
 	if b.recount.Swap(false) {
 		b.announceBudgets()
 	}

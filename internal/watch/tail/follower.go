@@ -1,6 +1,7 @@
 package tail
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -25,6 +26,10 @@ type follower struct {
 	gone     bool
 	window   int64
 	quotas   []agent.Quota
+	// signalledLog is the path that its last signal gave for its log, which may not exist yet.
+	signalledLog string
+	worked       workRecord
+	gapTold      bool
 	// seekUntil is how long a subagent's log is expected to turn up.
 	seekUntil time.Time
 	calls     signalledCalls
@@ -49,10 +54,19 @@ func newFollower(t *Tails, sighting *watch.Sighting) *follower {
 func (f *follower) see(sighting *watch.Sighting) {
 	log := sighting.Binding.Log
 	if keyOf(log) != keyOf(f.log) {
-		f.review, f.health = nil, agent.Health{}
+		f.review, f.health, f.worked = nil, agent.Health{}, workRecord{}
 		f.schedule(0)
 	}
 	f.sighting, f.log = sighting, log
+	f.worked.see(&sighting.Agent, time.Now())
+}
+
+// logPath says where the agent logs, and so which account it uses. It needs the lock of Tails.
+func (f *follower) logPath() string {
+	if f.log != nil {
+		return f.log.Path
+	}
+	return f.signalledLog
 }
 
 func keyOf(log *transcript.Log) string {
@@ -75,6 +89,7 @@ func (f *follower) hear(signal agent.Signal) (quotasMoved bool) {
 		f.window = signal.Window
 		f.schedule(0)
 	}
+	f.signalledLog = cmp.Or(signal.Transcript, f.signalledLog)
 	if len(signal.Quotas) > 0 {
 		same := func(a, b agent.Quota) bool { return a.UsedPercent == b.UsedPercent && a.Resets.Equal(b.Resets) }
 		quotasMoved = f.quotas != nil && !slices.EqualFunc(f.quotas, signal.Quotas, same)

@@ -24,7 +24,8 @@ const (
 // spender is a running agent with what it has lately used.
 type spender struct {
 	agent.Agent
-	used cost.Sum
+	used     cost.Sum
+	follower *follower
 }
 
 // spentSince is nil if the store cannot be read.
@@ -45,7 +46,7 @@ func (b *books) spenders(now time.Time) []spender {
 	bySession := b.spentSince(now.Add(-lately))
 	var all []spender
 	for _, f := range t.all() {
-		next := spender{Agent: f.latest().Agent}
+		next := spender{Agent: f.latest().Agent, follower: f}
 		if review := t.Review(f.id); review != nil {
 			next.Health, next.SessionID = review.Health(), &review.SessionID
 			next.used = bySession[store.Session{Program: review.Program, ID: review.SessionID}]
@@ -78,16 +79,25 @@ func (b *books) announce(subject string, level int, who spender, event agent.Eve
 	}
 }
 
+func (b *books) accountUsedBy(f *follower) string {
+	b.tails.lock.Lock()
+	name, log := f.sighting.Agent.Program, f.logPath()
+	b.tails.lock.Unlock()
+	return b.accountOf(name, log)
+}
+
 func (b *books) announceQuotas() {
 	now := time.Now()
 	for _, use := range b.quotas() {
 		subject, level := "quota "+quota.Cycle(use), quota.Level(use)
-		runs := func(f *follower) bool { return f.latest().Agent.Program == use.Program }
+		runs := func(f *follower) bool {
+			return f.latest().Agent.Program == use.Program && b.accountUsedBy(f) == use.Account
+		}
 		if level <= b.levels[subject] || !slices.ContainsFunc(b.tails.all(), runs) {
 			continue
 		}
 		spenders := b.spenders(now)
-		if i := slices.IndexFunc(spenders, func(s spender) bool { return s.Program == use.Program }); i >= 0 {
+		if i := slices.IndexFunc(spenders, func(s spender) bool { return runs(s.follower) }); i >= 0 {
 			b.announce(subject, level, spenders[i], agent.Event{Type: agent.EventQuota, Message: quota.Describe(use, now) + spenders[i].blame()})
 		}
 	}
@@ -95,11 +105,8 @@ func (b *books) announceQuotas() {
 
 // announceBudgets says nothing while no running agent spends, since there is then nothing to stop.
 func (b *books) announceBudgets() {
-	t, now := b.tails, time.Now()
-	t.lock.Lock()
-	budget := t.budget
-	t.lock.Unlock()
-	if budget.SessionUSD+budget.FiveHourUSD+budget.DailyUSD == 0 {
+	budget, now := b.tails.currentBudget(), time.Now()
+	if !budget.IsSet() {
 		return
 	}
 	spenders := slices.DeleteFunc(b.spenders(now), func(s spender) bool { return !s.isSpending() })

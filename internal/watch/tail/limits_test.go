@@ -3,6 +3,7 @@ package tail
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -89,6 +90,32 @@ func TestCodexQuotasComeFromItsLog(t *testing.T) {
 	w.expect(agent.EventQuota, "shop: codex has used 96% of its weekly limit")
 	if got := w.tails.Quotas(); len(got) != 1 {
 		t.Errorf("want only the limit that has not been reset, got %+v", got)
+	}
+}
+
+func TestOnePoolsFigureNeverReplacesAnothers(t *testing.T) {
+	w := bookWorld(t)
+	const line = `{"timestamp":%q,"type":"event_msg","payload":{"type":"token_count","rate_limits":{%s,` +
+		`"primary":{"used_percent":%d,"window_minutes":300,"resets_in_seconds":6000}}}}`
+	for _, name := range []string{"codex", "codex-work"} {
+		c := w.newAgent(name)
+		c.format, c.path = codex.Transcript, filepath.Join(w.home, "."+name, "sessions", "rollout.jsonl")
+		now := time.Now().Format(time.RFC3339)
+		if name == "codex-work" {
+			c.append(fmt.Sprintf(line, now, `"limit_id":null`, 82))
+			continue
+		}
+		c.append(fmt.Sprintf(line, now, `"limit_id":"codex"`, 96))
+		c.append(fmt.Sprintf(line, now, `"limit_id":"codex_fox","limit_name":"Spark"`, 81))
+	}
+	for range 2 {
+		w.start()
+		w.keepBooks()
+		w.expect(agent.EventQuota, "codex: codex has used 96% of its 5-hour limit", "codex: codex has used 81% of its 5-hour Spark limit",
+			"codex-work: codex (~/.codex-work) has used 82% of its 5-hour limit")
+		if got := w.tails.Quotas(); len(got) != 3 || got[1].Limit != "codex_fox" {
+			t.Errorf("got %+v", got)
+		}
 	}
 }
 

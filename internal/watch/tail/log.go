@@ -79,7 +79,7 @@ func (l *tailed) start(rules *rules) {
 // sideNotes is what one read showed, apart from the review.
 type sideNotes struct {
 	spawned bool
-	// quotas has the last figure for each period, and then a message that a limit is reached.
+	// quotas has the last figure for each limit and period, and then a message that a limit is reached.
 	quotas []agent.Quota
 }
 
@@ -100,7 +100,8 @@ func (l *tailed) read(ctx context.Context) (sideNotes, error) {
 		case agent.APIError:
 			failure = &entry
 		case agent.Quota:
-			found.quotas = append(slices.DeleteFunc(found.quotas, func(q agent.Quota) bool { return q.Period == entry.Period }), entry)
+			replaced := func(q agent.Quota) bool { return q.Limit == entry.Limit && q.Period == entry.Period }
+			found.quotas = append(slices.DeleteFunc(found.quotas, replaced), entry)
 		}
 	})
 	if failure != nil {

@@ -99,7 +99,7 @@ func (s *session) readLog(l *tailed) error {
 		s.follower.expectSubagent()
 	}
 	t.books.noteLog(l.log)
-	t.books.noteQuotas(l.review.Program, found.quotas, false)
+	t.books.noteQuotas(l.review.Program, l.log.Path, found.quotas, false)
 	if s.isQuiet(l) && !l.wanted {
 		s.sleep(l) // at once, so that a hundred old logs are never in memory together
 	}

@@ -179,6 +179,12 @@ func (t *Tails) currentRules() *rules {
 	return t.rules
 }
 
+func (t *Tails) currentBudget() config.Budget {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	return t.budget
+}
+
 // Follow takes all running agents.
 func (t *Tails) Follow(sightings []*watch.Sighting) {
 	t.lock.Lock()
@@ -267,9 +273,9 @@ func (t *Tails) report(work, source string, err error) {
 func (t *Tails) Signal(ctx context.Context, sighting *watch.Sighting, signal agent.Signal) (reply agent.SignalReply) {
 	t.lock.Lock()
 	f := t.follower(sighting)
-	quotasMoved := f.hear(signal)
+	quotasMoved, log := f.hear(signal), f.logPath()
 	t.lock.Unlock()
-	t.books.noteQuotas(signal.Program, signal.Quotas, !quotasMoved)
+	t.books.noteQuotas(signal.Program, log, signal.Quotas, !quotasMoved)
 	t.survive(func() { reply.Refusal = f.breakLoop(ctx, signal) })
 	return reply
 }

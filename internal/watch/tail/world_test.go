@@ -167,7 +167,7 @@ func (c *chat) newSubagent() *chat {
 
 func (c *chat) sighting() *watch.Sighting {
 	return &watch.Sighting{
-		Agent: agent.Agent{ID: c.id, Name: c.id, Program: c.format.Program, State: c.state}, Started: c.started,
+		Agent: agent.Agent{ID: c.id, Name: c.id, Program: c.format.Program, State: c.state, PID: 1}, Started: c.started,
 		Binding: watch.Binding{Log: &transcript.Log{Format: c.format, Path: c.path}},
 	}
 }
