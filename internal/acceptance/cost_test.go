@@ -60,9 +60,15 @@ func TestRealAgentsBehindAGatewayThatRepeatsIDs(t *testing.T) {
 			u := newUser(t)
 			u.Must("agentwatch", "daemon", "start")
 			p := start(u, u.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { u.Model.ServeHTTP(gateway{w}, r) })))
-			for _, turn := range []string{"first", "second"} {
-				look := model.Step{Text: "Looking.", Tools: []model.Tool{model.Shell{Command: "echo " + turn}}}
-				p.Ask("The "+turn+" job", look, model.Say("Finished the "+turn+"."))
+			var commands []string
+			for i, turn := range []string{"first", "second", "third"} {
+				steps := []model.Step{model.Say("Finished the " + turn + ".")}
+				// Claude Code sends back all answers of one id as one message, so the model loses count after the first turn.
+				if i == 0 || program == "codex" {
+					commands = append(commands, "echo "+turn)
+					steps = slices.Insert(steps, 0, model.Step{Text: "Looking.", Tools: []model.Tool{model.Shell{Command: "echo " + turn}}})
+				}
+				p.Ask("The "+turn+" job", steps...)
 				p.WaitFor("Finished the " + turn)
 				u.awaitState(p, agent.Idle)
 			}
@@ -74,7 +80,7 @@ func TestRealAgentsBehindAGatewayThatRepeatsIDs(t *testing.T) {
 			a := u.await(p, "costing what the report says", func(a *agent.Agent) bool {
 				return a.CostUSD != nil && *a.CostUSD == *report.Total.CostUSD
 			})
-			contains(t, u.Must("agentwatch", "steps", *a.Transcript), "echo first", "echo second")
+			contains(t, u.Must("agentwatch", "steps", *a.Transcript), commands...)
 		})
 	}
 }

@@ -23,7 +23,7 @@ type Options struct {
 	Rules *harm.Rules
 	// WrittenFile, if set, gives the text of a file that the session wrote, or "". It is for a call that is judged
 	// without the steps before it.
-	WrittenFile func(name string) string
+	WrittenFile func(name string) string `json:"-"`
 }
 
 // Tuning changes one check.
