@@ -132,3 +132,45 @@ func (u *user) listsOneAgentInAPane() bool {
 	agents := u.status().Agents
 	return len(agents) == 1 && agents[0].Pane != nil
 }
+
+// container opens a pane with a command named like a container's client. As with the real ones, the agent that it shows
+// runs on a terminal of its own and is no descendant of the pane. The prefix is put before the agent's command.
+func (u *user) container(client, prefix string) *lab.Pane {
+	u.t.Helper()
+	u.Require("script", "setsid", "unshare")
+	u.WriteFile("screen", workingScreen)
+	u.WriteFile(lab.Bin+"/claude", fakeScript)
+	u.WriteFile(lab.Bin+"/"+client, "#!/bin/sh\nmkfifo ~/in ~/out\n"+
+		"SCREEN=~/screen setsid -f sh -c \"exec script -qc '"+prefix+" claude' /dev/null <>~/in >~/out\"\ncat ~/out\n")
+	p := u.Shell(lab.Options{})
+	p.Submit(client + " exec -it web claude")
+	p.WaitFor("esc to interrupt")
+	return p
+}
+
+func TestAnAgentInAContainerIsListedOnce(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	if u.Run("unshare", "-cpf", "true").Code != 0 {
+		lab.Skip(t, "the lab cannot make namespaces of its own")
+	}
+	p := u.container("podman", "unshare -cpf")
+	for _, daemon := range []string{"start", "stop"} {
+		u.Must("agentwatch", "daemon", daemon)
+		equal(t, "via", u.awaitState(p, agent.Working).Via, "podman")
+		equal(t, "agents", len(u.status().Agents), 1)
+	}
+}
+
+func TestAnAgentInAContainerThatSharesTheMachineKeepsItsFiles(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	p := u.container("distrobox", "")
+	for _, daemon := range []string{"start", "stop"} {
+		u.Must("agentwatch", "daemon", daemon)
+		a := u.awaitState(p, agent.Working)
+		equal(t, "via", a.Via, "")
+		equal(t, "folder", a.Dir, lab.Project)
+		equal(t, "agents", len(u.status().Agents), 1)
+	}
+}

@@ -22,7 +22,7 @@ var Sessions = map[string]session.Reader{
 }
 
 // SharedServers lists the programs whose agents need not be the parents of their commands.
-var SharedServers = []*proc.SharedServer{codex.AppServer}
+var SharedServers = []*proc.SharedServer{codex.AppServer, opencode.Service}
 
 // Queues lists the programs that take a message without keys.
 var Queues = map[string]*session.Queue{"codex": codex.Queue}

@@ -76,9 +76,23 @@ func (l *loop) followRelays(subjects []*subject, servers []serverLook) []*subjec
 			l.relayed[pid], l.redirect = &relayedPane{relay: r}, true
 		}
 	}
-	return addRelayed(l.ctx, l.processes, subjects, servers, relays, func(pane *tmux.Pane) screen.Detector {
+	subjects = l.watcher.addRelayed(l.ctx, l.processes, subjects, servers, relays, func(pane *tmux.Pane) screen.Detector {
 		return l.relayed[pane.PID].shown
 	})
+	return slices.DeleteFunc(subjects, l.awaitsScreen)
+}
+
+// awaitsScreen reports whether a new agent without a pane may be about to appear in a relay's.
+func (l *loop) awaitsScreen(s *subject) bool {
+	if s.pane != nil || time.Since(s.running.launcher().Started) > unclearLinger || l.byPID(s.running.launcher().PID) != nil {
+		return false
+	}
+	for _, r := range l.relayed {
+		if r.shown == nil && r.relay.mayLeadTo(l.ctx, l.processes, s) {
+			return true
+		}
+	}
+	return false
 }
 
 // readRelayed sees which agent a fresh capture shows, if its pane has a relay.

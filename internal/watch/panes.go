@@ -65,7 +65,7 @@ func (w *Watcher) findInPanes(ctx context.Context, look *Look, processes *proc.T
 	look.TmuxInstalled = tmux.Installed()
 	subjects := w.place(look, processes, agents, servers)
 	relays := relaysOf(processes, subjects, servers)
-	return addRelayed(ctx, processes, subjects, servers, relays, func(pane *tmux.Pane) screen.Detector {
+	return w.addRelayed(ctx, processes, subjects, servers, relays, func(pane *tmux.Pane) screen.Detector {
 		return w.Detectors.Shown(parseRelayed(pane), nil)
 	})
 }

@@ -63,6 +63,7 @@ func TestPackagersAndLaunchers(t *testing.T) {
 		"/nix/store/x/bin/..codex-wrapped-wrapped":                                               "codex",
 		"/nix/store/x/bin/.opencode-wrapped_":                                                    "opencode",
 		".claude-unwrapp":                                                                        "claude",
+		"node|/nix/store/x/share/gemini-cli/dist/index.js":                                       "gemini",
 		"python3.13|/nix/store/x/bin/.aider-wrapped":                                             "aider",
 		"/opt/homebrew/Caskroom/codex/1/codex-aarch64-apple-darwin":                              "codex",
 		"cc=/u/.local/share/claude/versions/2.1.358":                                             "claude",
@@ -96,4 +97,55 @@ func TestLookAlikesAreNoAgents(t *testing.T) {
 		jobs[line] = ""
 	}
 	expectAgents(t, jobs)
+}
+
+// The real programs were asked about these, or their --help was read.
+func TestOnlyASubcommandIsOne(t *testing.T) {
+	expectAgents(t, map[string]string{
+		"claude|update the README":           "claude",
+		"claude|--model|mcp":                 "claude",
+		"claude|--model|x|mcp|list":          "",
+		"claude|--model=x|mcp|serve":         "",
+		"claude|--verbose|mcp|list":          "",
+		"claude|--add-dir|.|mcp":             "claude",
+		"claude|--resume|doctor":             "claude",
+		"claude|--append-system-prompt|-p":   "claude",
+		"claude|--|--version":                "claude",
+		"claude|-p is broken":                "claude",
+		"claude|fix it\n-p":                  "claude",
+		"claude|-cp|go on":                   "claude headless",
+		"codex|please review the diff":       "codex",
+		"codex|--add-dir|review":             "codex",
+		"codex|-C|app-server":                "codex",
+		"codex|-p|e":                         "codex",
+		"codex|-i|a.png|review":              "codex",
+		"codex|--|review":                    "codex",
+		"codex|resume|review":                "codex",
+		"codex|--of-a-later-version|exec":    "codex",
+		"codex|-m|x|review":                  "codex headless",
+		"codex|--add-dir=x|--oss|exec|login": "codex headless",
+		"codex|-c|a=b|app-server":            "",
+		"gemini|-i|mcp":                      "gemini",
+		"gemini|-e|a|skills":                 "gemini",
+		"gemini|-y|mcp|list":                 "",
+		"gemini|--prompt=go":                 "gemini headless",
+		"qwen|--add-dir|a|serve":             "qwen",
+		"qwen|serve":                         "",
+		"copilot|--agent|deploy":             "copilot",
+		"copilot|--yolo|-p|go":               "copilot headless",
+		"cline|-c|hub|-i":                    "cline",
+		"cline|-p|plan it":                   "cline",
+		"opencode|--agent|run":               "opencode",
+		"opencode|--print-logs|run|go":       "opencode headless",
+		"opencode|serve|--service":           "",
+		"opencode|service|start":             "",
+		"pi|--model|x|list":                  "pi",
+		"pi|list":                            "",
+		"pi|--mode|text":                     "pi",
+		"pi|--mode|rpc":                      "pi headless",
+		"cn|--prompt|be brief":               "continue",
+		"cursor-agent|--model|worker":        "cursor",
+		"goose|-dir|db|up":                   "",
+		"aider|--message=go":                 "aider headless",
+	})
 }

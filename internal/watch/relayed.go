@@ -95,7 +95,7 @@ func parseRelayed(pane *tmux.Pane) *screen.Screen {
 }
 
 // addRelayed adds the agents that the relays show. The function shown gives a pane's, or nil.
-func addRelayed(
+func (w *Watcher) addRelayed(
 	ctx context.Context, table *proc.Table, subjects []*subject, servers []serverLook, relays map[int]*relay,
 	shown func(*tmux.Pane) screen.Detector,
 ) []*subject {
@@ -106,42 +106,70 @@ func addRelayed(
 			if r == nil {
 				continue
 			}
-			detector := shown(pane)
-			if detector == nil {
+			own := slices.IndexFunc(subjects, func(s *subject) bool { return w.hasInherited(table, s, r, server.server, pane) })
+			if own >= 0 {
+				subjects[own].pane, subjects[own].server, subjects[own].inTmux = pane, server.server, true
+			} else if detector := shown(pane); detector != nil {
+				twin := slices.IndexFunc(subjects, func(s *subject) bool {
+					return s.program() == detector.Info().Program && r.mayLeadTo(ctx, table, s)
+				})
+				if twin >= 0 {
+					subjects = slices.Delete(subjects, twin, twin+1)
+				}
+				found := &running{detector: detector, processes: []*proc.Process{r.process}, relay: r}
+				subjects = append(subjects, &subject{running: found, pane: pane, server: server.server, inTmux: true})
+			} else {
 				continue
 			}
 			subjects = slices.DeleteFunc(subjects, func(s *subject) bool { return s.running == nil && s.pane == pane })
-			if twin := farEnd(ctx, table, subjects, r, detector); twin >= 0 {
-				subjects = slices.Delete(subjects, twin, twin+1)
-			}
-			agent := &running{detector: detector, processes: []*proc.Process{r.process}, relay: r}
-			subjects = append(subjects, &subject{running: agent, pane: pane, server: server.server, inTmux: true})
 		}
 	}
 	return subjects
 }
 
-// farEnd finds the subject that is the relay's agent a second time, or -1. The far end may be this very machine, and
-// Linux lists a container's processes among its own.
-func farEnd(ctx context.Context, table *proc.Table, subjects []*subject, r *relay, shown screen.Detector) int {
-	return slices.IndexFunc(subjects, func(s *subject) bool {
-		if s.pane != nil || s.program() != shown.Info().Program || !s.running.hasScreen() {
-			return false
-		}
-		p := s.running.process()
-		// sshd tells a command the client's address and port, and then its own.
-		if ends := strings.Fields(proc.Getenv(p.PID, "SSH_CONNECTION")); len(ends) > 1 {
-			pids := []int{r.process.PID}
-			for _, child := range table.Children(r.process.PID) {
-				pids = append(pids, child.PID)
-			}
-			if slices.ContainsFunc(proc.Connections(ctx, pids), func(c proc.Connection) bool {
-				return c.Local.Addr().String() == ends[0] && strconv.Itoa(int(c.Local.Port())) == ends[1]
-			}) {
-				return true
-			}
-		}
-		return r.Local && !proc.SameRoot(p.PID, r.process.PID)
+// hasInherited reports whether an agent without a pane has this one in its environment. A relay that passes that on and
+// shares this machine's pids, as distrobox does, leads to an ordinary agent, which is only not its descendant.
+func (w *Watcher) hasInherited(table *proc.Table, s *subject, r *relay, server tmux.Server, pane *tmux.Pane) bool {
+	if s.pane != nil || !r.Local || !s.running.hasScreen() {
+		return false
+	}
+	p := s.running.launcher()
+	getenv := func(name string) string { return proc.Getenv(p.PID, name) }
+	if p.Started.Before(r.process.Started) || !proc.SharePIDs(p.PID, r.process.PID) ||
+		getenv("TMUX_PANE") != pane.ID || !tmux.SameSocket(tmux.OwnSocket(getenv), server.Socket) {
+		return false
+	}
+	// An agent's sessions in the background have the same environment, and so has a multiplexer's other window.
+	return !slices.ContainsFunc(table.Lineage(p.Parent), func(above *proc.Process) bool {
+		return classify(above, w.Detectors.Agents()).role != screen.RoleNone || isMultiplexer(above)
+	})
+}
+
+func isMultiplexer(p *proc.Process) bool {
+	return p.IsTmuxServer() || slices.Contains([]string{"screen", "zellij"}, strings.ToLower(p.Name))
+}
+
+// mayLeadTo reports whether an agent without a pane may be at the relay's far end, and so would be listed twice. The
+// far end may be this very machine, and Linux lists a container's processes among its own.
+func (r *relay) mayLeadTo(ctx context.Context, table *proc.Table, s *subject) bool {
+	if s.pane != nil || !s.running.hasScreen() {
+		return false
+	}
+	p := s.running.process()
+	if r.Local {
+		return !proc.SharePIDs(p.PID, r.process.PID)
+	}
+	// sshd tells a command the client's address and port, and then its own.
+	ends := strings.Fields(proc.Getenv(p.PID, "SSH_CONNECTION"))
+	if len(ends) < 2 {
+		return false
+	}
+	pids := []int{r.process.PID}
+	for _, child := range table.Children(r.process.PID) {
+		pids = append(pids, child.PID)
+	}
+	return slices.ContainsFunc(proc.Connections(ctx, pids), func(c proc.Connection) bool {
+		return c.Local.Addr().String() == ends[0] && strconv.Itoa(int(c.Local.Port())) == ends[1]
 	})
 }
 

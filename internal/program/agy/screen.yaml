@@ -6,8 +6,8 @@ priority: 70
 
 process:
   names: [agy]
-  ignore: '\A(?:update|install|plugin|help)$|^--version$'
-  headless: '^(?:-p|--print|--prompt)$'
+  ignore_args: [update, install, plugin, help, --version]
+  headless_args: [-p, --print, --prompt]
 
 version: ['^\W*Antigravity CLI (\d+(?:\.\d+)+)']
 

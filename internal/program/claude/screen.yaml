@@ -8,8 +8,16 @@ priority: 100
 process:
   names: [claude, claude-code]
   paths: ['@anthropic-ai/claude-code', /claude/versions/]
-  ignore: '\A(?:mcp|config|doctor|update|install|plugin|auth|setup-token|daemon)$|^--(?:chrome-native-host|claude-in-chrome-mcp|ripgrep|version|type=.*)$'
-  headless: '^(?:-p|--print|--input-format(?:=.*)?)$'
+  ignore_args: [mcp, doctor, update, upgrade, install, plugin, plugins, auth, setup-token, daemon, gateway, import,
+    logs, purge, respawn, rm, stop, kill, auto-mode, accept-program, --chrome-native-host, --claude-in-chrome-mcp,
+    --ripgrep, --type, -h, --help, -v, --version]
+  headless_args: [-p, --print, --input-format, ultrareview]
+  switches: [-c, -p, --continue, --print, --verbose, --bare, --safe-mode, --restricted, --chrome, --no-chrome,
+    --ide, --brief, --dangerously-skip-permissions, --allow-dangerously-skip-permissions, --strict-mcp-config,
+    --disable-slash-commands]
+  value_flags: [-n, --name, --system-prompt, --append-system-prompt]
+  list_flags: [--add-dir, --allowedTools, --allowed-tools, --disallowedTools, --disallowed-tools, --tools,
+    --mcp-config, --betas, --file]
   marks: [CLAUDECODE]
 
 version: ['^[^\pL●⏺❯>]*(?:Welcome to )?Claude Code v(\d+(?:\.\d+)+)']

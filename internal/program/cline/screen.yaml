@@ -8,8 +8,11 @@ priority: 110 # above Claude Code, whose box it shares
 process:
   names: [cline]
   paths: [/node_modules/cline/, '@cline/cli']
-  ignore: '^--(?:cline-hub-daemon|version)$|\A(?:auth|config|history|hub|mcp|update|doctor)$'
-  headless: '^--(?:json|acp)$'
+  ignore_args: [auth, config, hub, mcp, update, doctor, history, plugin, skill, connect, hook, schedule, version,
+    kanban, --cline-hub-daemon, --update, --kanban, -h, --help, -V, --version]
+  headless_args: [--json, --acp]
+  switches: [-i, -p, -v, -y, -z, --tui, --plan, --verbose, --yolo, --zen, --worktree]
+  value_flags: [-s, --system]
 
 identify:
   - name: footer

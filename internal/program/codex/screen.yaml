@@ -8,8 +8,13 @@ priority: 80
 process:
   names: [codex, 'codex-x86_64*', 'codex-aarch64*']
   paths: ['@openai/codex/bin/']
-  ignore: '^(?:app-server|mcp-server|exec-server|--version|--codex-run-as-.*|--sandbox-policy.*)$|\A(?:mcp|login|logout|queue|sandbox|completion|apply|features|debug)$'
-  headless: '^(?:exec|e|review)$'
+  ignore_args: [app-server, mcp-server, exec-server, remote-control, mcp, plugin, login, logout, queue, sandbox,
+    completion, features, debug, update, doctor, archive, unarchive, delete, migrate-rollouts, migrate-nfs-db, help,
+    -h, --help, -V, --version, '--codex-run-as-*', '--sandbox-policy*']
+  headless_args: [exec, e, review]
+  switches: [--oss, --search, --cloud, --worktree, --strict-config, --no-alt-screen, --no-daemon, --approve-for-me,
+    --full-auto, --yolo, --dangerously-bypass-approvals-and-sandbox, --dangerously-bypass-hook-trust]
+  list_flags: [-i, --image]
   marks: [CODEX_THREAD_ID]
 
 version: ['>_ OpenAI Codex \(v(\d+(?:\.\d+)+)']

@@ -7,7 +7,9 @@ extends: generic
 process:
   names: [cn]
   paths: ['@continuedev/cli/']
-  headless: '^(?:-p|--print|--prompt)$'
+  ignore_args: [checks, -h, --help, -v, --version]
+  headless_args: [-p, --print, review]
+  value_flags: [--prompt, --rule]
 
 layout:
   boxes:

@@ -8,9 +8,15 @@ priority: 110 # above Claude Code, whose box it shares
 process:
   names: [copilot]
   paths: ['@github/copilot/', '@github/copilot-linux', '@github/copilot-darwin']
-  # The subcommands are those of AWS Copilot, which has the same name.
-  ignore: '\A(?:help|login|update|version|plugin|app|env|svc|job|task|deploy|pipeline)$|^--(?:version|server|headless|stdio)$'
-  headless: '^(?:-p|--prompt(?:=.*)?|--acp)$'
+  # From app on, the subcommands are those of AWS Copilot, which has the same name.
+  ignore_args: [help, login, update, version, plugin, config, sessions, memories, mcp, skill, instruction, lsp,
+    sandbox, completion, app, env, svc, job, task, deploy, pipeline, --server, --headless, --stdio, -h, --help, -v,
+    --version]
+  headless_args: [-p, --prompt, --acp]
+  switches: [-s, --silent, --yolo, --allow-all, --allow-all-tools, --allow-all-paths, --allow-all-urls, --continue,
+    --experimental, --no-auto-update, --no-color, --banner]
+  list_flags: [--allow-tool, --deny-tool, --available-tools, --excluded-tools, --secret-env-vars, --allow-url,
+    --deny-url]
 
 version: ['^\W*Copilot v(\d+(?:\.\d+)+)']
 

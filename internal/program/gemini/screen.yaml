@@ -7,9 +7,13 @@ priority: 70
 
 process:
   names: [gemini]
-  paths: ['@google/gemini-cli/']
-  ignore: '\A(?:mcp|extensions?|skills?|hooks?)$|^--version$'
-  headless: '^(?:-p|--prompt(?:=.*)?|--(?:experimental-)?acp)$'
+  paths: ['@google/gemini-cli/', /share/gemini-cli/]
+  ignore_args: [mcp, extension, extensions, skill, skills, hook, hooks, gemma, models, -l, --list-extensions,
+    --list-models, --list-sessions, --delete-session, -h, --help, -v, --version]
+  headless_args: [-p, --prompt, --acp, --experimental-acp]
+  switches: [-d, -s, -y, --debug, --sandbox, --yolo, --skip-trust, --screen-reader]
+  list_flags: [-e, --extensions, --include-directories, --allowed-tools, --allowed-mcp-server-names, --policy,
+    --admin-policy]
 
 version: ['^\W*Gemini CLI v(\d+(?:\.\d+)+)']
 

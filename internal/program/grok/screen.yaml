@@ -7,7 +7,7 @@ extends: generic
 process:
   names: [grok]
   paths: [/grok-cli/]
-  headless: '^(?:-p|--print|--prompt)$'
+  headless_args: [-p, --print, --prompt]
 
 patterns:
   - name: empty_box # its box is known, so a draft in it is no page that asks for a key

@@ -7,8 +7,9 @@ extends: opencode
 process:
   names: [kilo, kilocode]
   paths: ['@kilocode/cli']
-  ignore: '\A(?:serve|web|mcp|auth|models|upgrade|export|import|stats|debug|x)$'
-  headless: '\A(?:run|acp)$'
+  ignore_args: [serve, web, mcp, auth, models, upgrade, export, import, stats, debug, x, -h, --help, -v, --version]
+  headless_args: [run, acp]
+  switches: [-c, --continue, --print-logs]
 
 priority: 71 # above opencode, whose box it shares
 

@@ -7,9 +7,13 @@ priority: 70
 
 process:
   names: [opencode, opencode2]
-  paths: [/opencode-ai/]
-  ignore: '\A(?:serve|web|mcp|auth|models|upgrade|export|import|stats|debug|x)$|^--(?:version|service)$'
-  headless: '\A(?:run|acp)$'
+  paths: [/opencode-ai/, '@opencode/cli']
+  ignore_args: [serve, web, service, api, mcp, auth, providers, agent, models, upgrade, update, uninstall, export,
+    import, stats, debug, session, plugin, plug, db, completion, reload, pair, x, --service, -h, --help, -v,
+    --version]
+  headless_args: [run, acp]
+  switches: [-c, --continue, --fork, --auto, --mini, --pure, --mdns, --standalone, --print-logs, --no-replay]
+  list_flags: [--cors]
 
 version: ['^  [~/].* {3}(\d+\.\d+\.\d+)$']
 session_name: ['^OC \| (.+)']

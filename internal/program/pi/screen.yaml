@@ -8,8 +8,11 @@ priority: 60
 process:
   names: [pi]
   paths: [/pi-coding-agent/]
-  ignore: '\A(?:install|remove|update|list|config)$|^--version$'
-  headless: '^(?:-p|--print|--mode)$'
+  # It takes a word for a subcommand only in the first place.
+  ignore: '\A(?:install|remove|uninstall|update|list|config|auth|mcp)$'
+  ignore_args: [--export, --list-models, -h, --help, -v, --version]
+  headless_args: [-p, --print, --mode=json, --mode=rpc]
+  value_flags: [-n, --name, --system-prompt, --append-system-prompt]
 
 version: ['^ ?(?:pi|▀▀█ ) v(\d+(?:\.\d+)+)']
 

@@ -8,9 +8,14 @@ priority: 75
 
 process:
   names: [qwen]
-  paths: ['@qwen-code/qwen-code/']
-  ignore: '\A(?:mcp|extensions?|hooks?|auth|serve)$|^--version$'
-  headless: '^(?:-p|--prompt(?:=.*)?|--(?:experimental-)?acp)$'
+  paths: ['@qwen-code/qwen-code/', /share/qwen-code/]
+  ignore_args: [mcp, extension, extensions, hook, hooks, auth, serve, board, channel, sandbox, sessions, update, -l,
+    --list-extensions, -h, --help, -v, --version]
+  headless_args: [-p, --prompt, --acp, --experimental-acp, review, --input-format=stream-json]
+  switches: [-c, -d, -s, -y, --continue, --debug, --sandbox, --yolo, --bare, --safe-mode, --insecure,
+    --screen-reader]
+  list_flags: [-e, --extensions, --include-directories, --add-dir, --allowed-tools, --allowed-mcp-server-names,
+    --core-tools, --exclude-tools, --fallback-model, --disabled-slash-commands]
 
 version: ['>_ Qwen Code \(v(\d+(?:\.\d+)+)']
 

@@ -57,8 +57,8 @@ func (s *Starts) newPIDs() []int { return s.notListedBefore(kernel.pidsOf(os.Get
 // isProcess is always true, as threads have no pids here.
 func isProcess(int) bool { return true }
 
-// SameRoot is always true: containers run in a virtual machine, whose processes are not listed.
-func SameRoot(_, _ int) bool { return true }
+// SharePIDs is always true: containers run in a virtual machine, whose processes are not listed.
+func SharePIDs(_, _ int) bool { return true }
 
 // Files gives the working folder and the open files of each process that can be read.
 func Files(ctx context.Context, pids []int) map[int]Open {

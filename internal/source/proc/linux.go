@@ -143,10 +143,10 @@ func parentOf(pid int) int {
 	return parent
 }
 
-// SameRoot is false if the two processes are known to see different file systems, as one in a container does.
-func SameRoot(a, b int) bool {
-	first, firstErr := os.Readlink(procPath(a, "ns/mnt"))
-	second, secondErr := os.Readlink(procPath(b, "ns/mnt"))
+// SharePIDs is false if the two processes are known to be in different PID namespaces, as one in a container is.
+func SharePIDs(a, b int) bool {
+	first, firstErr := os.Readlink(procPath(a, "ns/pid"))
+	second, secondErr := os.Readlink(procPath(b, "ns/pid"))
 	return firstErr != nil || secondErr != nil || first == second
 }
 

@@ -93,6 +93,6 @@ func absolute(ctx context.Context, p *Process, file string) string {
 type SharedServer struct {
 	Program string
 	Is      func(*Process) bool
-	// SessionVariable names, in a command's environment, the session that it runs for.
+	// SessionVariable names, in a command's environment, the session that it runs for. Without one its folder tells.
 	SessionVariable string
 }
