@@ -5,6 +5,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/cost"
+	"agentwatch/internal/source/transcript"
 )
 
 // Document is a report as JSON.
@@ -20,6 +21,8 @@ type Document struct {
 	Previous     Amount   `json:"previous"`
 	Unpriced     []string `json:"unpriced"`
 	WithoutUsage []Key    `json:"without_usage"`
+	// NotUnderstood are the logs that may hold usage which no sum has, by cause.
+	NotUnderstood []*transcript.FormatError `json:"not_understood"`
 	// UnmatchedPrices are the keys of the config's prices that apply to no model.
 	UnmatchedPrices []string `json:"unmatched_prices"`
 	PricesDate      string   `json:"prices_date"`
@@ -81,6 +84,7 @@ func (r *Report) Document(by []Dimension, prices *cost.Table) Document {
 		UnmatchedPrices: append([]string{}, r.UnmatchedPrices...),
 		Unpriced:        append([]string{}, r.Total.Unpriced...),
 		WithoutUsage:    []Key{},
+		NotUnderstood:   append([]*transcript.FormatError{}, r.NotUnderstood...),
 		PricesDate:      prices.Checked(),
 		Episodes:        append([]Episode{}, r.Episodes...),
 		Waiting:         r.Waiting,
@@ -97,8 +101,9 @@ func (r *Report) Document(by []Dimension, prices *cost.Table) Document {
 	for _, session := range r.WithoutUsage {
 		document.WithoutUsage = append(document.WithoutUsage, Key{Program: session.Program, Project: session.Project, Session: session.ID})
 	}
-	if len(r.WithoutUsage) > 0 && r.Total.USD() == nil {
+	if len(r.WithoutUsage)+len(r.NotUnderstood) > 0 && r.Total.USD() == nil {
 		document.Total.CostUSD = nil // something was spent, and nothing says how much
 	}
+	document.Total.Partial = document.Total.Partial || document.Total.CostUSD != nil && len(r.NotUnderstood) > 0
 	return document
 }

@@ -157,6 +157,9 @@ func (i *Indexed) add(finished *job) {
 	if finished.err != nil && !errors.Is(finished.err, fs.ErrNotExist) {
 		i.Problems = append(i.Problems, finished.err)
 	}
+	if _, unread := errors.AsType[*transcript.FormatError](finished.err); unread {
+		return // which says more than a count of its lines
+	}
 	i.SkippedLines += finished.skipped - finished.tooLong
 	if finished.tooLong > 0 {
 		i.TooLong[finished.log.Path] = finished.tooLong
@@ -205,9 +208,9 @@ func (x Indexer) read(ctx context.Context, j *job) error {
 	j.skipped, j.tooLong = reader.Skipped(), reader.TooLong()
 	last := take()
 	if err == nil {
-		if state.Content == store.NoAnswers && glance(ctx, *j.log, isWork).matched {
-			state.Content = store.OnlyAnswers
-		}
+		err = examine(ctx, *j.log, reader, &state)
+	}
+	if err == nil {
 		state.Cursor, err = json.Marshal(reader.Cursor())
 	}
 	if err == nil && ctx.Err() == nil {
@@ -215,6 +218,23 @@ func (x Indexer) read(ctx context.Context, j *job) error {
 	}
 	send(ctx, j.parts, last)
 	return err
+}
+
+// examine finds out what a log without usage holds, and fails if a log is not understood. Its place is then not saved,
+// so it is reported each time, and counted in full by the first version that understands it.
+func examine(ctx context.Context, log transcript.Log, reader *transcript.Reader, state *store.LogState) error {
+	unread := reader.Unread()
+	if unread == nil && state.Content == store.NoAnswers {
+		found := glance(ctx, log, isWork)
+		unread = found.unread
+		if found.matched {
+			state.Content = store.OnlyAnswers
+		}
+	}
+	if unread == nil {
+		return nil
+	}
+	return unread
 }
 
 // responses collects a log's responses, merging the lines of one that follow each other.

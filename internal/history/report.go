@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"agentwatch/internal/judge/cost"
+	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/store"
+	"agentwatch/internal/text/secret"
 )
 
 // Dimension is something that a report can be grouped by.
@@ -86,6 +88,8 @@ type Report struct {
 	Before cost.Sum
 	// WithoutUsage are the sessions whose logs give no usage. They are in no sum.
 	WithoutUsage []store.Session
+	// NotUnderstood are the logs that may hold usage which no sum has, by cause.
+	NotUnderstood []*transcript.FormatError
 	// KnownSince is the date of the oldest usage of all, or zero. What was spent before it is unknown.
 	KnownSince time.Time
 	// UnmatchedPrices are the keys of the config's prices that apply to no model.
@@ -138,6 +142,15 @@ func EmptyReport(period Period) *Report {
 	return &Report{
 		Period: period, Host: host, sums: map[Key]*cost.Sum{}, earliest: period.Before().Start(), start: period.Start(), end: period.End(),
 	}
+}
+
+// NoteProblems takes what could not be found or read, and gives back all that is not about an unknown format.
+func (r *Report) NoteProblems(problems []error) (others []error) {
+	r.NotUnderstood, others = transcript.ByCause(problems, r.start)
+	for _, unread := range r.NotUnderstood {
+		unread.Cause, unread.Path = secret.Line(unread.Cause), secret.Line(unread.Path)
+	}
+	return others
 }
 
 // NoteUsageAt takes a time at which something was spent, in or out of the period. It may be zero.

@@ -47,6 +47,9 @@ type Summary struct {
 	ContextTokens *int64 `json:"context_tokens"`
 	ContextWindow *int64 `json:"context_window"`
 
+	// NotUnderstood says why steps or usage may be missing.
+	NotUnderstood string `json:"not_understood,omitempty"`
+
 	// TooLong counts the skipped lines that were longer than transcript.MaxLine.
 	TooLong int `json:"-"`
 	spent   cost.Sum
@@ -76,9 +79,10 @@ func NewSession(log transcript.Log, detail transcript.Detail, prices *cost.Table
 	return &Session{log: log, reader: transcript.NewReader(log, detail), prices: prices, meter: cost.NewMeter(prices)}
 }
 
-// Read passes visit the entries that are new since the last call.
+// Read passes visit the entries that are new since the last call. It fails with a transcript.FormatError if the log is
+// so little understood that it would pass for an empty session.
 func (s *Session) Read(ctx context.Context, visit func(agent.Entry)) error {
-	return s.reader.Read(ctx, func(entry agent.Entry) {
+	err := s.reader.Read(ctx, func(entry agent.Entry) {
 		switch entry := entry.(type) {
 		case agent.Restart:
 			*s = Session{log: s.log, reader: s.reader, prices: s.prices, meter: cost.NewMeter(s.prices)}
@@ -91,6 +95,13 @@ func (s *Session) Read(ctx context.Context, visit func(agent.Entry)) error {
 		}
 		visit(entry)
 	})
+	if err != nil {
+		return err
+	}
+	if unread := s.reader.Unread(); unread != nil && !unread.Partly {
+		return unread
+	}
+	return nil
 }
 
 func (s *Session) count(response agent.Response) {
@@ -120,6 +131,9 @@ func (s *Session) Summary() Summary {
 		TooLong:      s.reader.TooLong(),
 	}
 	summary.setCost(spent)
+	if unread := s.reader.Unread(); unread != nil {
+		summary.NotUnderstood = unread.Cause
+	}
 	if spent.Usage.Total() > 0 {
 		summary.Tokens = &spent.Usage
 	}
@@ -155,10 +169,14 @@ func Subagents(log transcript.Log) []transcript.Log {
 	return logs[1:]
 }
 
-// Latest picks, from logs that are newest first, the first that is no subagent's and holds a conversation.
+// Latest picks, from logs that are newest first, the first that is no subagent's and holds a conversation, or may hold
+// one in a format that is not understood.
 func Latest(ctx context.Context, logs []transcript.Log) (transcript.Log, bool) {
 	for _, log := range logs {
 		if IsConversation(ctx, log) {
+			return log, true
+		}
+		if !log.Subagent && glance(ctx, log, isWork).unread != nil {
 			return log, true
 		}
 	}
@@ -189,6 +207,8 @@ func isWork(entry agent.Entry) bool {
 type glimpse struct {
 	matched bool
 	session agent.SessionInfo
+	// unread says why a log in which nothing matched is not understood.
+	unread *transcript.FormatError
 }
 
 // glance reads a log until an entry matches. In a log that cannot be read, none does.
@@ -197,12 +217,15 @@ func glance(ctx context.Context, log transcript.Log, matches func(agent.Entry) b
 	defer stop()
 	var found glimpse
 	reader := transcript.NewReader(log, transcript.Steps)
-	_ = reader.Read(ctx, func(entry agent.Entry) {
+	err := reader.Read(ctx, func(entry agent.Entry) {
 		if matches(entry) {
 			found.matched = true
 			stop()
 		}
 	})
 	found.session = reader.Session()
+	if err == nil && !found.matched {
+		found.unread = reader.Unread()
+	}
 	return found
 }

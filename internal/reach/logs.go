@@ -10,22 +10,36 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/history"
+	"agentwatch/internal/history/account"
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/transcript"
+	"agentwatch/internal/watch"
 )
 
-// FindLogs lists every agent's logs, newest first, and remarks on the places that could not be read.
-// Logs that are kept in a project are looked for in the working folder and in those given.
-func (sc Scope) FindLogs(projects ...string) ([]transcript.Log, error) {
+// Accounts gives the search for every account's folders and logs. Logs that are kept in a project are looked for in the
+// working folder.
+func (sc Scope) Accounts(ctx context.Context) (account.Finder, error) {
 	dirs, err := sc.dirs()
+	if err != nil {
+		return account.Finder{}, err
+	}
+	finder := account.Finder{Places: transcript.Places{Home: dirs.Home, Getenv: sc.Getenv}, StateDir: dirs.State}
+	if dir, err := os.Getwd(); err == nil {
+		finder.Places.Projects = []string{dir}
+	}
+	// Other commands report a broken detector or process list, and the folders are also found without them.
+	detectors, _ := sc.Detectors()
+	finder.Running, _ = watch.RunningAgents(ctx, detectors)
+	return finder, nil
+}
+
+// findLogs lists every agent's logs, newest first, and remarks on the places that could not be read.
+func (sc Scope) findLogs(ctx context.Context) ([]transcript.Log, error) {
+	accounts, err := sc.Accounts(ctx)
 	if err != nil {
 		return nil, err
 	}
-	places := transcript.Places{Home: dirs.Home, Getenv: sc.Getenv, Projects: projects}
-	if dir, err := os.Getwd(); err == nil {
-		places.Projects = append(places.Projects, dir)
-	}
-	logs, problems := program.Transcripts.Find(places)
+	logs, problems := accounts.Logs()
 	for _, problem := range problems {
 		sc.Remark("%v", problem)
 	}
@@ -40,7 +54,7 @@ func (sc Scope) ResolveLog(ctx context.Context, name string) (transcript.Log, er
 			return sc.logInFile(ctx, name)
 		}
 	}
-	logs, err := sc.FindLogs()
+	logs, err := sc.findLogs(ctx)
 	if err != nil {
 		return transcript.Log{}, err
 	}

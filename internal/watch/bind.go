@@ -88,7 +88,7 @@ func bindTranscripts(ctx context.Context, look *Look, subjects, settled []*subje
 }
 
 func formatsOf(s *subject) transcript.Formats {
-	return slices.DeleteFunc(slices.Clone(program.Transcripts), func(f *transcript.Format) bool { return f.Program != s.program() })
+	return program.Transcripts.Of(s.program())
 }
 
 func (b *binder) bind(s *subject, log transcript.Log, why string) {
@@ -181,6 +181,11 @@ func (b *binder) logsOf(s *subject) []transcript.Log {
 	}
 	var problems []error
 	l.logs, problems = formatsOf(s).Find(transcript.Places{Home: l.home, Getenv: getenv, Projects: b.projects})
+	// An old file of an unknown kind says nothing about this agent.
+	unread, problems := transcript.ByCause(problems, s.started())
+	for _, problem := range unread {
+		problems = append(problems, problem)
+	}
 	for _, problem := range problems {
 		b.look.AddProblem(string(agent.SourceTranscript), problem)
 	}

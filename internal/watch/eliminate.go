@@ -30,7 +30,11 @@ func (b *binder) candidates(s *subject) []transcript.Log {
 			continue
 		}
 		examined++
-		if t := b.turnOf(log); t != nil && t.Session.Agent == "" && sameFolder(t.Session.Dir, s.dir()) {
+		switch t := b.turnOf(log); {
+		case t == nil:
+		case t.Session.Dir == "": // it may be the agent's own, in a new format
+			b.look.addUnread(t)
+		case t.Session.Agent == "" && sameFolder(t.Session.Dir, s.dir()):
 			found = append(found, log)
 		}
 	}

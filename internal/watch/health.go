@@ -15,6 +15,16 @@ import (
 // reviewBudget keeps one huge log from holding back every agent's state.
 const reviewBudget = 3 * time.Second
 
+// addUnread reports a log that is not understood. The turn may be nil.
+func (l *Look) addUnread(turn *history.Turn) {
+	if turn == nil {
+		return
+	}
+	if unread := turn.Unread(); unread != nil {
+		l.AddProblem(string(agent.SourceTranscript), unread)
+	}
+}
+
 // AddHealth gives each agent that has a transcript its verdict, context and cost.
 func (l *Look) AddHealth(ctx context.Context, cache *history.HealthCache) {
 	type job struct {

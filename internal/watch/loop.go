@@ -3,6 +3,7 @@ package watch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"path/filepath"
 	"slices"
@@ -264,7 +265,9 @@ func (l *loop) publish() {
 	look.sort()
 	if companion := l.monitor.Companion; companion != nil {
 		companion.Follow(look.Sightings)
-		look.Problems = append(look.Problems, companion.Problems()...)
+		for _, problem := range companion.Problems() {
+			look.AddProblem(problem.Source, errors.New(problem.Message))
+		}
 		look.Quotas = companion.Quotas()
 	}
 	l.monitor.latest.Store(look)

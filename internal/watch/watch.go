@@ -17,6 +17,7 @@ import (
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/session"
 	"agentwatch/internal/source/tmux"
+	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/text/secret"
 )
 
@@ -115,7 +116,7 @@ func (l *Look) Of(a *agent.Agent) *Sighting {
 
 // AddProblem reports a source that could not be read, once.
 func (l *Look) AddProblem(source string, err error) {
-	problem := agent.Problem{Source: source, Message: secret.Line(err.Error())}
+	problem := agent.Problem{Source: source, Message: secret.Line(transcript.Brief(err).Error())}
 	if !slices.Contains(l.Problems, problem) {
 		l.Problems = append(l.Problems, problem)
 	}
@@ -178,6 +179,7 @@ func (l *Look) add(s *subject, sighting *Sighting) {
 	if s.sessionErr != nil {
 		l.AddProblem(string(agent.SourceSession), s.sessionErr)
 	}
+	l.addUnread(s.turn)
 	l.Sightings = append(l.Sightings, sighting)
 }
 

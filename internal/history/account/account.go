@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"agentwatch/internal/program"
+	"agentwatch/internal/source/proc"
 	"agentwatch/internal/source/transcript"
 )
 
@@ -47,6 +48,11 @@ type Agent struct {
 	// Dir is its working folder, and Getenv reads its environment.
 	Dir    string
 	Getenv func(string) string
+}
+
+// AgentAt describes the agent that is a process.
+func AgentAt(pid int, program, dir string) Agent {
+	return Agent{Program: program, Dir: dir, Getenv: func(name string) string { return proc.Getenv(pid, name) }}
 }
 
 // Finder finds the accounts of one user.
@@ -92,7 +98,7 @@ func (a Account) key() string {
 func (f Finder) named() (accounts []Account) {
 	for _, agent := range f.Running {
 		// An agent with another home is another user's, or a test's.
-		home := filepath.Clean(cmp.Or(agent.Getenv("HOME"), f.Places.Home))
+		home := filepath.Clean(agent.Getenv("HOME"))
 		if !isWithin(home, f.Places.Home) {
 			continue
 		}

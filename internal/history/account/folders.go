@@ -11,19 +11,10 @@ import (
 	"agentwatch/internal/source/transcript"
 )
 
-// Folder is the folder of one of a program's accounts.
-type Folder struct {
-	Dir string
-	// Places leads the program's readers and hooks there.
-	Places transcript.Places
-	// Unused says why the program does not seem to run with this folder, such as "it is a backup". Otherwise it is empty.
-	Unused string
-}
-
 // Folders lists, by program, the folders that exist besides the one to which our own environment leads. Links to one
 // folder give it once.
-func (f Finder) Folders() map[string][]Folder {
-	accounts, all := f.accounts(), map[string][]Folder{}
+func (f Finder) Folders() map[string][]transcript.Folder {
+	accounts, all := f.accounts(), map[string][]transcript.Folder{}
 	for _, home := range program.Homes {
 		folders := []folder{newFolder(home, f.Places, running)}
 		for _, account := range accounts {
@@ -44,7 +35,7 @@ func (f Finder) Folders() map[string][]Folder {
 }
 
 type folder struct {
-	Folder
+	transcript.Folder
 	real   string
 	origin origin
 	logs   func() *logSet
@@ -53,7 +44,7 @@ type folder struct {
 func newFolder(home *transcript.Home, places transcript.Places, from origin) folder {
 	dir := home.Dir(places)
 	return folder{
-		Folder: Folder{Dir: dir, Places: places}, real: resolved(dir), origin: from,
+		Folder: transcript.Folder{Dir: dir, Places: places}, real: resolved(dir), origin: from,
 		logs: sync.OnceValue(func() *logSet {
 			logs, _ := program.Transcripts.Of(home.Program).Find(places) // Logs reports the problems
 			return newLogSet(logs)

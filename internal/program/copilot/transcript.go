@@ -115,6 +115,7 @@ func (p *eventParser) event(e event) bool {
 		status := cmp.Or(int(e.data.Get("statusCode").Int()), transcript.StatusIn(message))
 		p.recorder.Note(e.id, agent.APIError{Thread: e.thread, Time: e.at, Status: status, Message: message})
 	case "session.compaction_complete":
+		p.compactionUsage(e)
 		if e.data.Get("success").Bool() {
 			p.recorder.Note(e.id, agent.Compaction{Thread: e.thread, Time: e.at})
 		}

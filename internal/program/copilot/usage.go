@@ -38,6 +38,16 @@ func (p *eventParser) usageRecord(e event) {
 	})
 }
 
+// compactionUsage records the request for a summary, which has no usage record. Versions without any such records have
+// it in their totals.
+func (p *eventParser) compactionUsage(e event) {
+	if used := e.data.Get("compactionTokensUsed"); p.ledger.Itemised {
+		p.recorder.Response(agent.Response{
+			ID: e.id, Thread: e.thread, Time: e.at, Model: used.Get("model").String(), Usage: readUsage(used), Side: true,
+		})
+	}
+}
+
 func (p *eventParser) shutdown(e event) {
 	totals := map[string]agent.Usage{}
 	e.data.Get("modelMetrics").Object(func(model []byte, metrics rawjson.Value) {

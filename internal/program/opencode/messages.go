@@ -143,7 +143,7 @@ func (r *sessionReader) assistant(m message, at time.Time) {
 	case completed.IsZero():
 	case isSummary:
 		r.recorder.Note(m.id, agent.Compaction{Time: ended})
-	case slices.ContainsFunc(m.parts, stopsTurn):
+	case slices.ContainsFunc(m.parts, stopsTurn), !finish.Exists() && !slices.ContainsFunc(m.parts, isOutput):
 		r.endTurn(agent.TurnEnd{Time: ended, Interrupted: true})
 	case isLastWord(finish) && !slices.ContainsFunc(m.parts, isTool):
 		r.endTurn(agent.TurnEnd{Time: ended})
@@ -151,6 +151,9 @@ func (r *sessionReader) assistant(m message, at time.Time) {
 }
 
 func isTool(p part) bool { return p.is("tool") }
+
+// isOutput is false for every part of a response that Esc ended between two attempts.
+func isOutput(p part) bool { return !p.is("step-start") && !p.is("retry") }
 
 // stopsTurn reports whether the person refused a call without saying what to do instead.
 func stopsTurn(p part) bool {

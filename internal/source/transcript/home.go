@@ -21,6 +21,15 @@ func (h *Home) Dir(places Places) string {
 	return filepath.Clean(places.Expand(places.Dir(h.Variable, h.Usual)))
 }
 
+// Folder is the folder of one of a program's accounts.
+type Folder struct {
+	Dir string
+	// Places leads the program's readers and hooks there.
+	Places Places
+	// Unused says why the program does not seem to run with this folder, such as "it is a backup". Otherwise it is empty.
+	Unused string
+}
+
 // Contains reports whether a shorter log is the start of another, as its backup is.
 func (l Log) Contains(shorter Log) bool {
 	if l.Session != shorter.Session || l.Size < shorter.Size {

@@ -24,6 +24,10 @@ type Reader struct {
 	loaded      string // the stamp of the files when they were last read whole
 	tornEnd     bool
 	partial     bool // the start of the log was not read
+
+	// cause is why the log was not understood when its tally was judged.
+	judged tally
+	cause  string
 }
 
 // Cursor is where a Reader stands, for going on in another process. It marshals to JSON and holds no prompt or
@@ -34,6 +38,8 @@ type Cursor struct {
 	Steps       int               `json:"steps,omitempty"`
 	Session     agent.SessionInfo `json:"session"`
 	State       json.RawMessage   `json:"state,omitempty"`
+	// UnreadUsage counts the unknown records with token counts since the last response.
+	UnreadUsage int `json:"unread_usage,omitempty"`
 }
 
 // NewReader starts at the beginning of a log.
@@ -53,7 +59,7 @@ func Resume(log Log, detail Detail, cursor Cursor) *Reader {
 		return NewReader(log, detail)
 	}
 	r.offset, r.fingerprint, r.partial = cursor.Offset, cursor.Fingerprint, true
-	r.recorder.steps, r.recorder.session = cursor.Steps, cursor.Session
+	r.recorder.steps, r.recorder.session, r.recorder.tally.unreadUsage = cursor.Steps, cursor.Session, cursor.UnreadUsage
 	return r
 }
 
@@ -67,6 +73,7 @@ func (r *Reader) reset(detail Detail) {
 // Cursor says how far the log has been read.
 func (r *Reader) Cursor() Cursor {
 	cursor := Cursor{Offset: r.offset, Fingerprint: r.fingerprint, Steps: r.recorder.steps, Session: r.Session()}
+	cursor.UnreadUsage = r.recorder.tally.unreadUsage
 	cursor.Session.Title = "" // a title is made from a prompt
 	if parser, ok := r.parser.(Resumable); ok {
 		cursor.State, _ = json.Marshal(parser.State()) // without it, Resume starts again
@@ -96,6 +103,7 @@ func (r *Reader) Read(ctx context.Context, emit func(agent.Entry)) error {
 		r.recorder.tally.add(entry)
 		emit(entry)
 	}
+	defer func() { r.recorder.tally.read = true }()
 	if r.parser == nil {
 		return r.load(ctx)
 	}

@@ -20,6 +20,8 @@ type tally struct {
 	prompts, answers, responses, starts, ends, stops int
 	// replied is set while a reply is the last thing logged, and completed once a turn has ended on one.
 	replied, completed bool
+	// read is set once a read has finished.
+	read bool
 	// inherits is set if the log holds a copy of another's history, which is left out.
 	inherits bool
 	// newer is the cause if the log names a version of its format that is not known.
@@ -89,22 +91,28 @@ func OlderThan(version string) func(agent.SessionInfo) bool {
 	}
 }
 
-// The causes that a Reader gives.
+// The causes that a Reader gives. A report has its own list of the logs with CauseNoUsage.
 const (
 	causeGarbled   = "the content is not JSON, so it may be packed or encrypted in an unknown way"
 	causeUnknown   = "the records are of an unknown kind"
 	causeUnread    = "records of an unknown kind hold token counts, which are left out"
-	causeNoUsage   = "a model replied, but no token counts were found, so the cost is unknown"
+	CauseNoUsage   = "a model replied, but no token counts were found, so the cost is unknown"
 	causeNoAnswers = "no reply or tool call was found, although a model answered"
 )
 
 // Unread says why what has been read is not understood, or gives nil. A reader of usage alone, and one that began in
 // the middle, sees only some causes; Examine sees all.
 func (r *Reader) Unread() *FormatError {
-	if cause := r.unreadCause(); cause != "" {
-		return NotUnderstood(r.log, cause)
+	t := r.recorder.tally
+	if t != r.judged { // finding the cause may read the file again
+		r.judged, r.cause = t, r.unreadCause()
 	}
-	return nil
+	if r.cause == "" {
+		return nil
+	}
+	unread := NotUnderstood(r.log, r.cause)
+	unread.Partly = t.answers > 0
+	return unread
 }
 
 // minSigns is how often something odd must be seen to be more than an accident.
@@ -127,12 +135,12 @@ func (r *Reader) unreadCause() string {
 		// A response that was cut short has no usage, and a response's usage may be logged after its calls.
 		complete := t.completed || t.replied && t.starts == 0 && format.SilentStops&AfterReply != 0
 		if t.responses == 0 && complete && (format.OmitsUsage == nil || !format.OmitsUsage(r.Session())) {
-			return causeNoUsage
+			return CauseNoUsage
 		}
 	case t.stops > 0:
-	case t.responses > minSigns, t.prompts > 0 && t.ends > 0 && t.responses > 0, t.responses == 0 && r.sampleHas(outputCount):
+	case t.responses > minSigns, t.prompts > 0 && t.ends > 0 && t.responses > 0, t.responses == 0 && r.sampleHas(CountsTokens):
 		return causeNoAnswers
-	case t.responses == 0 && t.unknown > 0 && r.sampleHas(answerMark):
+	case t.responses == 0 && t.unknown > 0 && r.sampleHas(answerMark.Match):
 		return causeUnknown
 	}
 	return ""
@@ -144,13 +152,13 @@ var answerMark = regexp.MustCompile(`"(role|type|kind)"\s*:\s*"(assistant|model|
 func (r *Reader) emptyCause() string {
 	t, format := &r.recorder.tally, r.log.Format
 	switch {
-	case r.sampleHas(outputCount):
+	case r.sampleHas(CountsTokens):
 		return causeUnknown
 	case format.MayBeOther != nil && format.MayBeOther(r.log.Path):
 		return ""
 	case t.garbled > t.known+t.unknown:
 		return causeGarbled
-	case t.unknown > t.known, t.unknown > 0 && r.sampleHas(answerMark):
+	case t.unknown > t.known, t.unknown > 0 && r.sampleHas(answerMark.Match):
 		return causeUnknown
 	case r.parser == nil && r.log.Session == "":
 		if sample, err := readSample(r.log.Path, sampleWindows[0]); err == nil && len(sample.Document()) > len("{}") {
@@ -163,7 +171,7 @@ func (r *Reader) emptyCause() string {
 }
 
 // sampleHas searches the start of a log that has a file to itself, as far as it has been read.
-func (r *Reader) sampleHas(mark *regexp.Regexp) bool {
+func (r *Reader) sampleHas(mark func([]byte) bool) bool {
 	if r.log.Session != "" {
 		return false
 	}
@@ -171,7 +179,7 @@ func (r *Reader) sampleHas(mark *regexp.Regexp) bool {
 	if r.parser != nil && r.loaded == "" {
 		sample.Head = sample.Head[:min(int64(len(sample.Head)), r.offset)]
 	}
-	return mark.Match(sample.Head)
+	return mark(sample.Head)
 }
 
 // Examine reads a whole log, and says why it is not understood, or gives nil.

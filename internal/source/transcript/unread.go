@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -18,6 +19,8 @@ type FormatError struct {
 	Logs     int       `json:"logs"`
 	Path     string    `json:"path"`
 	Modified time.Time `json:"-"`
+	// Partly is set if the logs' steps could still be read.
+	Partly bool `json:"-"`
 }
 
 // NotUnderstood makes the error for one log. Formats.Find fills in a program that is not yet known.
@@ -34,6 +37,15 @@ func (e *FormatError) Error() string {
 		return fmt.Sprintf("%d logs of %s are not understood: %s (the newest is %s)", e.Logs, e.Program, e.Cause, e.Path)
 	}
 	return fmt.Sprintf("a log of %s is not understood: %s (%s)", e.Program, e.Cause, e.Path)
+}
+
+// Brief words a FormatError alike for all logs that share its cause, so that a list of problems has it once. Any other
+// error stays as it is.
+func Brief(err error) error {
+	if unread, ok := errors.AsType[*FormatError](err); ok {
+		return fmt.Errorf("a log of %s is not understood: %s; 'agentwatch doctor' names it", unread.Program, unread.Cause)
+	}
+	return err
 }
 
 // ByCause sorts problems into one FormatError for each program and cause, and all others. It leaves out the logs
@@ -83,8 +95,22 @@ func split(err error) (all []error) {
 	return all
 }
 
-var outputCount = regexp.MustCompile(
-	`(?i)[^\\]"(output|(output|completion|candidates)_?tokens?(_?count)?|tokens?_?out(put)?)"\s*:\s*[1-9]`)
+var outputCount = regexp.MustCompile(`(?i)^(output|(output|completion|candidates)_?tokens?(_?count)?|tokens?_?out(put)?)$`)
 
 // CountsTokens reports whether JSON holds a count of output tokens, by any of the names that vendors give it.
-func CountsTokens(data []byte) bool { return outputCount.Match(data) }
+func CountsTokens(data []byte) bool {
+	const maxKey = 32
+	for {
+		before, after, found := bytes.Cut(data, []byte(`":`))
+		if !found {
+			return false
+		}
+		data = bytes.TrimLeft(after, " ")
+		if len(data) > 0 && data[0] >= '1' && data[0] <= '9' {
+			key := before[max(0, len(before)-maxKey):]
+			if outputCount.Match(key[bytes.LastIndexByte(key, '"')+1:]) {
+				return true
+			}
+		}
+	}
+}

@@ -14,7 +14,6 @@ import (
 	"agentwatch/internal/api"
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/hook"
-	"agentwatch/internal/source/transcript"
 )
 
 type hooksOptions struct{ dryRun, loopBreaker, statusLine, json bool }
@@ -32,7 +31,8 @@ func newHooksInstallCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install [PROGRAM]",
 		Short: "Add the hooks to the agents' settings",
-		Long: `Add the hooks to the settings of PROGRAM (` + hookedPrograms() + `), or of each of those that you have.
+		Long: `Add the hooks to the settings of PROGRAM (` + hookedPrograms() + `), or of each of those that you have,
+in the folder of every account. A variable such as CLAUDE_CONFIG_DIR picks one account.
 Nothing else in the settings changes. Run it again after moving agentwatch; the options that are on stay on.`,
 		Example: "  agentwatch hooks install --dry-run\n  agentwatch hooks install claude --loop-breaker --statusline",
 		Args:    argCount(0, 1),
@@ -72,12 +72,12 @@ func newHooksStatusCommand(e *env) *cobra.Command {
 		Example: "  agentwatch hooks status",
 		Args:    argCount(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			installer, dialects, err := e.installer(args, o)
+			targets, err := e.hookTargets(cmd.Context(), args, o, true)
 			if err != nil {
 				return err
 			}
-			status := func(d *hook.Dialect) (install.Status, error) { return installer.Status(cmd.Context(), d) }
-			statuses, err := e.forEachProgram(dialects, o, status, e.printHooksStatus)
+			status := func(t install.Target) (install.Status, error) { return t.Status(cmd.Context(), t.Dialect) }
+			statuses, err := e.forEachTarget(slices.DeleteFunc(targets, install.Target.IsLeftOut), o, status, e.printHooksStatus)
 			e.remarkWithoutDaemon(cmd.Context(), statuses)
 			return err
 		},
@@ -108,22 +108,41 @@ func hookedPrograms() string {
 	return strings.Join(names, ", ")
 }
 
-// installer gives the program that the arguments name, or all.
-func (e *env) installer(args []string, o hooksOptions) (install.Installer, []*hook.Dialect, error) {
+// hookTargets lists the settings of every account with the program that the arguments name, or with all.
+func (e *env) hookTargets(ctx context.Context, args []string, o hooksOptions, readOnly bool) ([]install.Target, error) {
+	dialects, err := chosenDialects(args, o)
+	if err != nil {
+		return nil, err
+	}
 	dirs, err := e.dirs()
 	if err != nil {
-		return install.Installer{}, nil, err
+		return nil, err
 	}
 	binary, err := install.OwnBinary()
 	if err != nil {
-		return install.Installer{}, nil, fmt.Errorf("cannot find agentwatch's own file: %w; run it by its full path", err)
+		return nil, fmt.Errorf("cannot find agentwatch's own file: %w; run it by its full path", err)
 	}
-	installer := install.Installer{
-		Places: transcript.Places{Home: dirs.Home, Getenv: e.getenv},
-		Binary: binary, Receipts: dirs.HookReceipts(), DryRun: o.dryRun,
+	accounts, err := e.reach().Accounts(ctx)
+	if err != nil {
+		return nil, err
 	}
+	accounts.ReadOnly = readOnly
+	installer := install.Installer{Places: accounts.Places, Binary: binary, Receipts: dirs.HookReceipts(), DryRun: o.dryRun}
+	folders := accounts.Folders()
+	var targets []install.Target
+	for _, dialect := range dialects {
+		// A variable that names a folder picks that account alone.
+		if home := program.HomeOf(dialect.Program); home != nil && e.getenv(home.Variable) != "" {
+			delete(folders, dialect.Program)
+		}
+		targets = append(targets, installer.Targets(dialect, folders[dialect.Program])...)
+	}
+	return targets, nil
+}
+
+func chosenDialects(args []string, o hooksOptions) (dialects []*hook.Dialect, err error) {
 	if len(args) == 0 {
-		return installer, slices.Clone(program.Hooks), nil
+		return program.Hooks, nil
 	}
 	dialect := program.HooksOf(strings.ToLower(args[0]))
 	switch {
@@ -134,48 +153,53 @@ func (e *env) installer(args []string, o hooksOptions) (install.Installer, []*ho
 	case o.statusLine && dialect.Settings.StatusLine == "":
 		err = fmt.Errorf("there is no status line for %s; leave out --statusline", dialect.Title)
 	}
-	return installer, []*hook.Dialect{dialect}, err
+	return []*hook.Dialect{dialect}, err
 }
 
 func (e *env) installHooks(ctx context.Context, args []string, parts install.Parts, o hooksOptions) error {
-	installer, dialects, err := e.installer(args, o)
+	targets, err := e.hookTargets(ctx, args, o, o.dryRun)
 	if err != nil {
 		return err
 	}
-	if len(args) == 0 {
-		dialects = slices.DeleteFunc(dialects, func(d *hook.Dialect) bool { return !installer.Uses(d) })
-	}
-	if len(dialects) == 0 {
+	targets = slices.DeleteFunc(targets, func(t install.Target) bool {
+		if t.IsLeftOut() {
+			e.remark("%s: left out %s, as %s; if you use it, install with %s set to it",
+				t.Dialect.Program, e.tilde(t.Dir), t.Unused, program.HomeOf(t.Dialect.Program).Variable)
+		}
+		return t.IsLeftOut() || len(args) == 0 && !t.Uses(t.Dialect)
+	})
+	if len(targets) == 0 {
 		return fmt.Errorf("found none of %s; name one, as in 'agentwatch hooks install claude'", hookedPrograms())
 	}
-	if install.IsTemporary(installer.Binary) {
-		e.remark("the hooks will call %s, which 'go run' deletes; use 'go install', then install the hooks again", installer.Binary)
+	if binary := targets[0].Binary; install.IsTemporary(binary) {
+		e.remark("the hooks will call %s, which 'go run' deletes; use 'go install', then install the hooks again", binary)
 	}
-	add := func(d *hook.Dialect) (install.Status, error) { return installer.Install(ctx, d, parts) }
-	statuses, err := e.forEachProgram(dialects, o, add, func(statuses []install.Status) { e.printInstalled(statuses, o) })
+	add := func(t install.Target) (install.Status, error) { return t.Install(ctx, t.Dialect, parts) }
+	statuses, err := e.forEachTarget(targets, o, add, func(statuses []install.Status) { e.printInstalled(statuses, o) })
 	e.remarkWithoutDaemon(ctx, statuses)
 	return err
 }
 
 func (e *env) uninstallHooks(ctx context.Context, args []string, o hooksOptions) error {
-	installer, dialects, err := e.installer(args, o)
+	targets, err := e.hookTargets(ctx, args, o, true)
 	if err != nil {
 		return err
 	}
 	parts := install.Parts{LoopBreaker: choose(o.loopBreaker, install.Off), StatusLine: choose(o.statusLine, install.Off)}
-	remove := func(d *hook.Dialect) (install.Status, error) { return installer.Uninstall(ctx, d, parts) }
-	_, err = e.forEachProgram(dialects, o, remove, func(statuses []install.Status) { e.printUninstalled(statuses, o) })
+	remove := func(t install.Target) (install.Status, error) { return t.Uninstall(ctx, t.Dialect, parts) }
+	targets = slices.DeleteFunc(targets, install.Target.IsLeftOut)
+	_, err = e.forEachTarget(targets, o, remove, func(statuses []install.Status) { e.printUninstalled(statuses, o) })
 	return err
 }
 
-// forEachProgram goes on after a program whose settings are broken, and fails at the end.
-func (e *env) forEachProgram(
-	dialects []*hook.Dialect, o hooksOptions, work func(*hook.Dialect) (install.Status, error), show func([]install.Status),
+// forEachTarget goes on after settings that are broken, and fails at the end.
+func (e *env) forEachTarget(
+	targets []install.Target, o hooksOptions, work func(install.Target) (install.Status, error), show func([]install.Status),
 ) ([]install.Status, error) {
 	var statuses []install.Status
 	var failure error
-	for _, dialect := range dialects {
-		status, err := work(dialect)
+	for _, target := range targets {
+		status, err := work(target)
 		if statuses = append(statuses, status); err != nil {
 			failure = exitCode(exitCouldNotRun)
 		}
@@ -185,9 +209,13 @@ func (e *env) forEachProgram(
 	} else if err := e.printJSON(statuses); err != nil {
 		return nil, err
 	}
+	var said []string
 	for _, status := range statuses {
 		for _, remark := range slices.Concat(status.Problems, status.Notices) {
-			e.remark("%s: %s", status.Program, remark)
+			if line := status.Program + ": " + remark; !slices.Contains(said, line) { // accounts may have one in common
+				said = append(said, line)
+				e.remark("%s", line)
+			}
 		}
 	}
 	return statuses, failure

@@ -15,7 +15,9 @@ func (e *env) remarkOnSkipped(summary history.Summary) {
 	if summary.TooLong > 0 {
 		e.remarkTooLong(summary.Transcript, summary.TooLong)
 	}
-	if others := summary.SkippedLines - summary.TooLong; others > 0 {
+	if summary.NotUnderstood != "" {
+		e.remark("warning: %s is not understood in full: %s", summary.Transcript, summary.NotUnderstood)
+	} else if others := summary.SkippedLines - summary.TooLong; others > 0 {
 		e.remark("%s: skipped %s", summary.Transcript, counted(others, "torn or unknown line"))
 	}
 }

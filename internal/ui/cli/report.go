@@ -73,11 +73,14 @@ func (e *env) report(ctx context.Context, o reportOptions) error {
 	if err != nil {
 		return err
 	}
-	logs, err := e.reach().FindLogs(projects...)
+	accounts, err := e.reach().Accounts(ctx)
 	if err != nil {
 		return err
 	}
-	if err := e.indexLogs(ctx, db, logs); err != nil {
+	accounts.Places.Projects = append(accounts.Places.Projects, projects...)
+	logs, unlisted := accounts.Logs()
+	unindexed, err := e.indexLogs(ctx, db, logs)
+	if err != nil {
 		return err
 	}
 	prices := rules.Prices
@@ -91,6 +94,9 @@ func (e *env) report(ctx context.Context, o reportOptions) error {
 	}
 	if err != nil {
 		return err
+	}
+	for _, problem := range report.NoteProblems(append(unlisted, unindexed...)) {
+		e.remark("warning: a log is not counted in full: %v", problem)
 	}
 	for _, key := range report.UnmatchedPrices {
 		e.remark("warning: the price for %q in config.yaml matches no model; 'agentwatch report --by model' shows their ids", key)
@@ -108,16 +114,13 @@ func (e *env) report(ctx context.Context, o reportOptions) error {
 	return nil
 }
 
-// indexLogs brings the store up to date, and remarks on what could not be read.
-func (e *env) indexLogs(ctx context.Context, db *store.Store, logs []transcript.Log) error {
+// indexLogs brings the store up to date, remarks on skipped lines, and gives the logs that could not be read.
+func (e *env) indexLogs(ctx context.Context, db *store.Store, logs []transcript.Log) ([]error, error) {
 	bar := e.newProgressBar("Reading logs")
 	indexed, err := history.Indexer{Store: db, Progress: bar.show}.Index(ctx, logs)
 	bar.clear()
 	if err != nil {
-		return resumable(err)
-	}
-	for _, problem := range indexed.Problems {
-		e.remark("warning: a log is not counted in full: %v", problem)
+		return nil, resumable(err)
 	}
 	for _, path := range slices.Sorted(maps.Keys(indexed.TooLong)) {
 		e.remarkTooLong(path, indexed.TooLong[path])
@@ -125,7 +128,7 @@ func (e *env) indexLogs(ctx context.Context, db *store.Store, logs []transcript.
 	if indexed.SkippedLines > 0 {
 		e.remark("skipped %s", counted(indexed.SkippedLines, "torn or unknown line"))
 	}
-	return nil
+	return indexed.Problems, nil
 }
 
 // resumable explains an interruption, after which nothing that was read is lost.

@@ -14,7 +14,7 @@ import (
 func (e *env) printReport(report *history.Report, by []history.Dimension, prices *cost.Table) {
 	if report.Total.Usage.Total() == 0 {
 		advice := " To look further back, try --days 30."
-		if report.UnknownDays(report.Period) > 0 {
+		if report.UnknownDays(report.Period) > 0 || len(report.NotUnderstood) > 0 {
 			advice = ""
 		}
 		e.printSentence(plain, "No usage was found for "+periodName(report.Period)+"."+advice)
@@ -57,6 +57,9 @@ func reportGaps(report *history.Report) []string {
 	if len(counts) > 0 {
 		gaps = append(gaps, "No usage in the log, so cost n/a: "+strings.Join(counts, ", ")+".")
 	}
+	for _, unread := range report.NotUnderstood {
+		gaps = append(gaps, "Not counted in full, as "+unread.Error()+". A newer agentwatch may read more.")
+	}
 	return gaps
 }
 
@@ -75,6 +78,8 @@ func (e *env) printReportHeadline(report *history.Report) {
 	total := costText(report.Total)
 	if report.Total.USD() == nil {
 		total = "Cost " + total
+	} else if len(report.NotUnderstood) > 0 {
+		total = strings.TrimSuffix(total, "+") + "+"
 	}
 	e.printFacts(bold, total, fmt.Sprintf("%s (%s)", periodName(report.Period), report.Period.ZoneName()), changeFact(report))
 	e.printFacts(faint, tokenFacts(report.Total.Usage)...)

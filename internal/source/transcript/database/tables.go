@@ -1,6 +1,7 @@
 package database
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -18,6 +19,17 @@ func (s Snapshot) NotUnderstood(cause string) error {
 		}
 	}
 	return transcript.NotUnderstood(log, cause)
+}
+
+// explain recognises SQLite's errors that come from another format.
+func (s Snapshot) explain(err error) error {
+	switch message := fmt.Sprint(err); {
+	case strings.Contains(message, "no such column"), strings.Contains(message, "no such table"):
+		return s.NotUnderstood("the database lacks a table or a column that is read")
+	case strings.Contains(message, "file is not a database"):
+		return s.NotUnderstood("the file is no SQLite database, or is encrypted")
+	}
+	return err
 }
 
 // NoKnownTables is the error for a database in which a format finds none of its tables. It is nil for one that its
