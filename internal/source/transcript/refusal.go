@@ -35,6 +35,7 @@ var (
 		"permission denied", "operation not permitted", "read-only file system", "no such ", "no space", "is a directory",
 		"enoent", "eacces", "eperm", "eisdir", "ebusy", "connection refused", "status code", "timed out", "request failed",
 		"validationerror", "validation failed for", "invalid arguments", "required parameter", "required property", "failed to parse",
+		"token limit",
 	}
 	// editErrors are the ways in which an edit tool says that it cannot apply a change.
 	editErrors = []string{

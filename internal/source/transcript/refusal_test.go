@@ -38,6 +38,7 @@ func TestAGuardsReasonIsToldFromAToolsError(t *testing.T) {
 		{edit, "Script error:\napply_patch verification failed", false},
 		{edit, "InputValidationError: Edit failed due to the following issues:", false},
 		{edit, "Tool permission request failed: Error: Stream closed", false},
+		{edit, "The call was not run, as the response hit the output token limit.", false},
 		{edit, "boom", false},
 		{read, "File does not exist. Note: your current working directory is /shop/hooks.", false},
 		{command, "3 failed, 119 passed", false},

@@ -18,7 +18,8 @@ var syntaxLoop = &check.Check{
 	Category:    agent.CategoryErrors,
 	Description: "The code keeps failing to parse or to import.",
 	Details: "Counts the syntax and import errors of one job, at most 15 steps apart. Medium at 3 and high at 6. It ends " +
-		"when the job gets further. Installing missing packages one by one, or working down a list of errors, does not count.",
+		"when the job gets further. Installing missing packages one by one, working down a list of errors, and running a test again " +
+		"for other parts of its output do not count.",
 	Advice:   "Have it read the whole file again, or restore the last version that ran and redo the change in one piece.",
 	Settings: []check.Setting{syntaxErrors, syntaxHigh},
 	Watch: eachRequest(func(pass *check.Pass) judge {
@@ -42,6 +43,9 @@ func (j *syntaxJudge) see(a *attempt) {
 	})
 	if a.status != failed || a.unheeded || a.Job == "" || !isSyntax {
 		return
+	}
+	if j.held.find(a.Job) != nil && a.Verifies() && len(a.round.fixes) == 0 && !a.repeated {
+		return // the same run again, for another part of its output
 	}
 	seen := j.add(a.Job, a, stepsOf(a)...)
 	j.report(seen, grade(j.pass, seen.count, syntaxErrors, syntaxHigh),

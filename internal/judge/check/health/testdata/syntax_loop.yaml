@@ -24,3 +24,7 @@ packages one by one:
   - {times: 6, repeat: [{run: python a.py, fail: "ModuleNotFoundError: No module named 'lib<N>'"}, {run: "pip install lib<N>"}]}
 each is fixed at once:
   - {times: 6, repeat: [{run: node a.js, fail: "SyntaxError: Unexpected token"}, {edit: a.js}, {run: node a.js}]}
+the same failure, looked at in parts:
+  - {run: "bun test | tail -80", out: "SyntaxError: Export named 'pay' not found\n 812 pass\n 4 fail"}
+  - {run: "bun test | grep -e fail -e Error", out: "SyntaxError: Export named 'pay' not found\n 4 fail"}
+  - {run: "bun test | grep -B2 SyntaxError", out: "import {\nSyntaxError: Export named 'pay' not found"}
