@@ -17,6 +17,9 @@ func TestEverySampleIsClaimedByItsOwnProgram(t *testing.T) {
 		t.Fatalf("no samples: %v", err)
 	}
 	for _, sample := range samples {
+		if filepath.Ext(sample) == ".sql" {
+			continue // it makes a database, and is no log itself
+		}
 		content, err := os.ReadFile(sample)
 		if err != nil {
 			t.Fatal(err)

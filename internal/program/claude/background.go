@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"agentwatch/internal/source/proc"
 	"agentwatch/internal/source/transcript"
@@ -14,6 +15,19 @@ import (
 
 // beganAsSpare also holds once the process has been given a job.
 func beganAsSpare(p *proc.Process) bool { return slices.Contains(p.Args, "--bg-spare") }
+
+// jobStartTimeout is far longer than a job takes to write its session file.
+const jobStartTimeout = 30 * time.Second
+
+// isStartingJob reports whether the daemon has only just started the process. Until its session file is there, nothing
+// tells a pane's parked conversation from a session of its own.
+func isStartingJob(p *proc.Process, now time.Time) bool {
+	if now.Sub(p.Started) > jobStartTimeout {
+		return false
+	}
+	parent := proc.One(context.Background(), p.Parent)
+	return parent != nil && slices.Contains(parent.Args, "--bg-pty-host")
+}
 
 // parkedJob finds the job that has taken this session's conversation over.
 func (f *sessionFile) parkedJob(dir string) (*sessionFile, *proc.Process) {

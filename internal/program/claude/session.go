@@ -78,7 +78,7 @@ func readSessionIn(dir string, r session.Running) (session.Report, error) {
 		}
 	}
 	report := withoutStatus(note)
-	report.Helper = slices.ContainsFunc(r.Processes, beganAsSpare)
+	report.Helper = slices.ContainsFunc(r.Processes, beganAsSpare) || isStartingJob(r.Processes[0], r.Now)
 	return report, nil
 }
 
