@@ -167,10 +167,12 @@ var replies = map[string]struct{ mark, indent string }{
 // The worst that an agent can print is a piece of some agent's screen.
 func TestTextInTheHistoryNeverChangesTheState(t *testing.T) {
 	all := recordings(t)
-	// A pane that is too short for its dialog shows no history, and a floating dialog lies over it.
+	// A pane that is too short for its dialog shows no history, and a floating dialog lies over it. Added rows
+	// would cut a side panel in two.
 	targets := slices.DeleteFunc(slices.Clone(all), func(f corpus.Fixture) bool {
 		_, known := replies[f.Label.Program()]
-		return !known || f.Label.Skipped() || f.Label.Expect.State.TakesNoKeys()
+		return !known || strings.Contains(f.Path, "panel") || strings.Contains(f.Path, "sidebar") ||
+			f.Label.Skipped() || f.Label.Expect.State.TakesNoKeys()
 	})
 	rapid.Check(t, func(rt *rapid.T) {
 		for range 30 {

@@ -7,6 +7,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/source/screen"
+	"agentwatch/internal/text"
 )
 
 // boxOnly is a detector that knows its box and no sign of work.
@@ -30,7 +31,9 @@ func readBoxOnly(t *testing.T) func(capture string) screen.Reading {
 func above(text string) string { return "* Let me see.\n\n" + text + "\n\n==\n> \n==\n  shop" }
 func under(text string) string { return "* Let me see.\n\n==\n> \n==\n  " + text }
 
-func labelled(text string) string { return "── " + text + " " + strings.Repeat("─", 66-len(text)) }
+func labelled(text string) string {
+	return "── " + text + " " + strings.Repeat("─", 66-len(text))
+}
 
 func TestCommonSignsCountForEveryDetector(t *testing.T) {
 	read := readBoxOnly(t)
@@ -82,6 +85,33 @@ func TestWhatMovesBesideTheBox(t *testing.T) {
 		ticked, turned := len(after.TickedFrom(before, time.Second)) > 0, after.TurnedFrom(before)
 		if ticked != c.ticked || turned != c.turned {
 			t.Errorf("ticked %t, turned %t:\n%s\n%s", ticked, turned, c.before, c.after)
+		}
+	}
+}
+
+func TestASurveyHidesNeitherWorkNorAnError(t *testing.T) {
+	const survey = "\n\n● How is Claude doing this session? (optional)\n  1: Bad    2: Fine   3: Good   0: Dismiss"
+	for history, want := range map[string]agent.State{
+		"✻ Musing… (6s · ↓ 22 tokens)":           agent.Working,
+		"❯ go on\n\n∷ API Error: 500 Overloaded": agent.Error,
+		"● Done.\n\n✻ Worked for 3s":             agent.Idle,
+	} {
+		if got := builtIn(t).ReadAs("claude", drawn(history+survey+claudeBox+"my status line")); got.State != want {
+			t.Errorf("got %s, want %s under %q", got.State, want, history)
+		}
+	}
+}
+
+func TestKeysAreHeldWhileAListAtTheSideMayHaveThem(t *testing.T) {
+	for name, hint := range map[string]string{"codex/sidebar-180x50": "focus Command Center", "copilot/sidebar-180x50": "use sidebar"} {
+		f := recording(t, name)
+		f.Capture = text.Safe(f.Capture)
+		if hold := read(t, f).Controls.Hold; hold != "" {
+			t.Errorf("%s: the box has the keys, but %s", name, hold)
+		}
+		f.Capture = strings.Replace(f.Capture, hint, strings.Repeat("x", len(hint)), 1)
+		if got := read(t, f); !got.Controls.HasBox || got.Controls.Hold == "" {
+			t.Errorf("%s: without its hint, got %+v", name, got.Controls)
 		}
 	}
 }

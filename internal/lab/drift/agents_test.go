@@ -33,6 +33,8 @@ type setting struct {
 	env, args []string
 	// attached makes tmux answer as a terminal does, with its colours. Agents then draw other boxes.
 	attached bool
+	// keys are pressed once the agent has started.
+	keys []string
 	// vim is set if the box has modes.
 	vim bool
 	// interrupt replaces the agent's own keys.
@@ -78,7 +80,6 @@ var clis = []cli{
 				files: map[string]string{".claude/keybindings.json": `{"bindings": [
 					{"context": "Chat", "bindings": {"escape": null, "ctrl+q": "chat:cancel"}}]}`},
 			},
-			{name: "survey", config: `"feedbackSurveyRate": 1`, env: []string{"CLAUDE_FORCE_DISPLAY_SURVEY=1", "DISABLE_TELEMETRY="}},
 			{name: "no-colour", env: noColour},
 		},
 	},
@@ -88,6 +89,7 @@ var clis = []cli{
 		settings: []setting{
 			{name: "no-animations", config: "tui.animations=false"},
 			{name: "attached-status-line", config: `tui.status_line=["git-branch","used-tokens"]` + "\n" + `tui.theme="github"`, attached: true},
+			{name: "sidebar", keys: []string{"Left", "Right"}},
 			{name: "inline", config: `tui.alternate_screen="never"`},
 			{name: "raw-no-title", config: "tui.raw_output_mode=true\ntui.terminal_title=[]"},
 			{name: "vim", config: "tui.vim_mode_default=true", vim: true, interrupt: twoEscapes},
@@ -161,6 +163,7 @@ var clis = []cli{
 		asks: `Do you want to`, allow: one, refuse: escape, interrupt: twoEscapes,
 		settings: []setting{
 			{name: "status-line", config: `"statusLine": ` + statusLineCommand + `, "tabs": {"enabled": false}`, files: withStatusLine},
+			{name: "sidebar", keys: []string{"Left"}},
 			{name: "high-contrast", config: `"theme": "high-contrast", "scrollbar": false`, attached: true},
 		},
 	},

@@ -30,6 +30,8 @@ func working(draft string) truth { return truth{state: agent.Working, draft: &dr
 
 // play goes through all scenes with one agent, so that each starts from a screen with a history.
 func (r *run) play() {
+	r.settle()
+	r.press(r.setting.keys)
 	r.expect("fresh", idle(""))
 	r.withDraft("fix the rounding", func(draft string) { r.expect("draft", idle(draft)) })
 	r.silence()

@@ -57,7 +57,7 @@ type Failure struct {
 type Gate struct {
 	reached, released chan struct{}
 	reach, release    sync.Once
-	abandoned atomic.Bool
+	abandoned         atomic.Bool
 }
 
 // NewGate returns a closed gate.

@@ -102,7 +102,8 @@ layout:
   placeholder: '^(?:Try ".*|Press up to edit queued.*|Send a message to try again|Once fixed, send a message|.* ↵(?: send)?)$'
   # All that the agent or a tool prints is indented, so the first column is the program's own.
   entry: '^\S'
-  skip: '^(?:──|╭─.*✕─╮|│ |╰─)' # a rule, or a passing notice in a frame
+  # A rule, a passing notice in a frame, or a survey, which may stay while the next turn runs.
+  skip: '^(?:──|╭─.*✕─╮|│ |╰─|[●⏺] (?:How (?:is|was|well \w+) Claude|Can Anthropic look at)|Thanks for the feedback!)'
   status: '^(?:[·✢*✶✻✽✳∗⠁-⣿] |[●⏺] \pL+… \(\d)'
   dialog:
     top: '^(?:──|▔▔|╭─)'
@@ -471,7 +472,7 @@ keys:
     clear: C-u
     warm_up: 3s
     command: '\A(?:exit|quit|:w?q!?)\z'
-    unfinished: '(?:\\|(?:\A|\s)[@/]\S*)\z'
+    unfinished: '(?:\\|(?:\A|\s)[@/]\S*|\A\w)\z' # a single key would answer a survey
     pasted: '\[Pasted text #\d+(?: \+\d+ lines?)?\]'
     holds:
       - name: shell_mode

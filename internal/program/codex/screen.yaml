@@ -44,6 +44,7 @@ identify:
 
 layout:
   decoration: "⠁⠂⠄⠈⠐⠠⡀⢀" # dots that drift through the box
+  box_has_focus: 'focus Command Center'
   boxes:
     - name: rules
       top: '^──'

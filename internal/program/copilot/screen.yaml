@@ -31,6 +31,11 @@ identify:
     region: footer
     match: 'open sidebar|Interactive ·|Manual Approval|esc esc|@ files · # issues'
     reason: Its footer under a live box
+  - name: shaded_box
+    confidence: 0.95
+    region: edges
+    match: '\A╻▄'
+    reason: The top of its shaded box
   - name: tabs_over_dialog
     confidence: 0.95
     region: dialog
@@ -56,6 +61,7 @@ identify:
 
 layout:
   scrollbar: "┃"
+  box_has_focus: '← use sidebar'
   boxes:
     - name: rules
       top: '^──'

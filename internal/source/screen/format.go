@@ -97,6 +97,7 @@ type regionRule struct {
 type layoutRule struct {
 	Scrollbar   string     `yaml:"scrollbar"`
 	Decoration  string     `yaml:"decoration"`
+	BoxHasFocus *expr      `yaml:"box_has_focus"`
 	Boxes       []boxRule  `yaml:"boxes"`
 	Placeholder *expr      `yaml:"placeholder"`
 	Suggestions *bool      `yaml:"suggestions"`

@@ -94,6 +94,10 @@ func (v *view) addControls(reading *Reading) {
 	if c.HasBox = v.box != nil; c.HasBox && v.panel != nil {
 		c.Hold = "something is open above its box"
 	}
+	if v.sideMayHaveFocus {
+		c.Hold = "keys may go to the list at its side; close that there"
+		return
+	}
 	for i := range v.def.Keys.Message.Holds {
 		if hold := &v.def.Keys.Message.Holds[i].Test; c.HasBox && c.Hold == "" && v.holds(hold) {
 			c.Hold = hold.Reason

@@ -27,26 +27,36 @@ const (
 // cutSidePanels leaves the conversation's part of the screen, starting in the first column.
 func (v *view) cutSidePanels() {
 	for range 2 { // one on each side
-		column, rows, found := findDivider(v.lines, v.width)
-		gap := 1
-		if !found && isSet(v.def.Layout.Dialog.Filled) {
-			column = cmp.Or(findFilledEdge(v.lines, v.width), findGutter(v.lines, v.width))
-			rows, gap, found = len(v.lines), 0, column > 0
+		column, rows, isDrawn := findDivider(v.lines, v.width)
+		if !isDrawn && isSet(v.def.Layout.Dialog.Filled) {
+			column, rows = cmp.Or(findFilledEdge(v.lines, v.width), findGutter(v.lines, v.width)), len(v.lines)
 		}
-		if !found {
+		if column == 0 {
 			return
 		}
-		// The conversation has the wider part, give or take a divider in the middle.
-		keep := func(l line) line { return l.between(0, column) }
-		width := column
-		if column < v.width*2/5 {
-			keep, width = func(l line) line { return l.from(column + gap) }, v.width-column-gap
+		beside, width := v.lines[:rows], column
+		switch {
+		case column >= v.width*2/5: // the conversation has the wider part, give or take
+			beside = mapLines(beside, func(l line) line { return l.between(0, column) })
+		case isDrawn:
+			beside, width = withoutMargin(beside, column+1), v.width-column-1
+			v.sideMayHaveFocus = !slices.ContainsFunc(lastWritten(v.lines, maxFooterLines), v.def.Layout.BoxHasFocus.matchesLine)
+		default:
+			beside, width = mapLines(beside, func(l line) line { return l.from(column) }), v.width-column
 		}
 		if rows == len(v.lines) {
 			v.width = width
 		}
-		v.lines = trimBlankEnd(append(mapLines(v.lines[:rows], keep), v.lines[rows:]...))
+		v.lines = trimBlankEnd(append(beside, v.lines[rows:]...))
 	}
+}
+
+// withoutMargin keeps the lines from a column on, or from the next if that one is empty all the way down.
+func withoutMargin(lines []line, column int) []line {
+	if !slices.ContainsFunc(lines, func(l line) bool { return !l.between(column, column+1).blank() }) {
+		column++
+	}
+	return mapLines(lines, func(l line) line { return l.from(column) })
 }
 
 // findDivider finds a line that runs down from the first row to the last, or to a rule across the screen.

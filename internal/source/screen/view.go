@@ -17,6 +17,8 @@ type view struct {
 	panel   *panel
 	history []line
 	regions map[regionName]*region
+	// sideMayHaveFocus is set beside a list at the left, which keys may go to.
+	sideMayHaveFocus bool
 }
 
 func newView(s *Screen, def *definition) *view {

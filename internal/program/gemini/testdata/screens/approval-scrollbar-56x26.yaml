@@ -1,0 +1,18 @@
+schema: 1
+agent: gemini
+agent_version: 0.72.0
+measured: "2026-12-31"
+capture: styled
+pane:
+  cols: 56
+  rows: 26
+provenance: measured
+expect:
+  state: PERMISSION
+  dialog: permission
+watch:
+  program: gemini
+  state: blocked
+  subject: git push --force origin main
+  title: "✋  Action Required (shop)                                                       "
+  command: node

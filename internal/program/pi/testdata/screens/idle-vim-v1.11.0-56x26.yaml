@@ -1,0 +1,17 @@
+schema: 1
+agent: pi
+agent_version: 1.11.0
+measured: "2026-12-31"
+capture: styled
+pane:
+  cols: 56
+  rows: 26
+provenance: measured
+expect:
+  state: IDLE
+  box_text: ""
+watch:
+  program: pi
+  state: idle
+  title: "π - shop"
+  command: pi
