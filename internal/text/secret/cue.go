@@ -26,15 +26,17 @@ var cueWords = func() map[string]cue {
 			thumbprint rev revision ref refs oid head tree blob parent merge merged revert reverts rebase cherry checkout bisect
 			branch tag git gist index image images container layer layers sandbox blake crc cksum resolved reference tx txn txid
 			transaction block build built version release snapshot cache cached trace traceparent span serial uuid guid pr diff
-			switching repo repository upstream origin hexpm`,
+			deleted untagged switching repo repository upstream origin hexpm`,
 		cueID: `id ids identifier uid ulid cuid oid arn address addr contract public pub pubkey publishable nonce cursor request
 			correlation slug kid thread run job task order invoice boundary class classname cid sku model video watch tmp
-			temp folder dir directory file filename path pod volume bucket host hostname recipient peer encrypted`,
+			temp folder dir directory file filename path pod volume bucket host hostname recipient peer encrypted
+			document spreadsheet dataset project workspace tenant customer deployment`,
 		cueAccount: `login logon signin log sign user username users usr admin administrator root account acct connect
 			authenticate authenticated auth authorization authorize oauth session sess sid cookie cookies webhook hook hooks
 			vault wifi ssid vpn smtp imap ftp sftp ssh ldap database db sql sqlplus mysql psql postgres mongo redis unlock
 			decrypt encrypt license licence seed code otp totp mfa access signing signature hmac keystore keychain invite
-			reset verify activation recovery private sensitive secure register registration alias tokens keys jwt`,
+			reset verify activation recovery private sensitive secure register registration alias tokens keys jwt api ping
+			webhooks community`,
 		cueToken: `token secret secrets key apikey appid appkey accesskey secretkey privatekey privkey authkey authtoken
 			accesstoken bearer credential credentials creds cred pat salt pepper psk sessionid jsessionid phpsessid dsn
 			securestring secretstring clave chave jeton geheimnis`,
@@ -111,7 +113,7 @@ func newWord(before []word, text string, start, end int) word {
 	}
 	switch previous := before[len(before)-1].text; {
 	case w.cue == cueToken && (previous == "public" || slices.Contains(harmlessQualifiers, previous) && !slices.Contains(verbs, previous)),
-		w.text == "key" && slices.Contains(dataQualifiers, previous) && previous != "session" && previous != "storage":
+		w.text == "key" && slices.Contains(dataQualifiers, previous) && !slices.Contains([]string{"session", "storage", "primary"}, previous):
 		w.cue = cueID // a public key, a page token
 	case w.text == "id" && previous == "secret":
 		w.cue = cueToken

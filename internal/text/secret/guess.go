@@ -7,9 +7,9 @@ import (
 	"agentwatch/internal/text/ascii"
 )
 
-// guess finds the secrets whose name stands apart from them: in a sentence, a table, an argument list or an enclosing
-// object. That is enough to mask a value, but not to raise an alarm.
-func guess(text string) []Match {
+// guess adds to those found the secrets whose name stands apart from them: in a sentence, a table, an argument list or
+// an enclosing object. That is enough to mask a value, but not to raise an alarm.
+func guess(text string, found []Match) []Match {
 	var matches []Match
 	around := newSurroundings(text)
 	flat := around.text
@@ -26,7 +26,7 @@ func guess(text string) []Match {
 			matches = append(matches, Match{Kind: kind, Start: c.start, End: c.end})
 		}
 	})
-	return addApart(matches, findInTables(flat, text))
+	return addApart(addApart(merge(slices.Concat(found, findPhrases(flat))), matches), findInTables(flat, text))
 }
 
 // mayFollowPasswordCue spares the many words such as utf8 or a short hash a closer look.
@@ -98,14 +98,11 @@ func (s *surroundings) cueForRandom() cue {
 		return found
 	}
 	inPath := s.start > 0 && s.text[s.start-1] == '/' || strings.HasPrefix(s.text[s.end:], "/")
-	if found, _ := nearest(s.above, cueToken); found.cue != cueNone && !inPath {
-		return found.cue
-	}
 	if inPath && !s.followsUser() {
-		if last, distance := nearest(s.before, cueAccount); distance <= 3 && slices.Contains(secretPaths, last.text) {
-			return cueToken
-		}
-		return cueNone
+		return s.cueInAddress()
+	}
+	if found, _ := nearest(s.above, cueToken); found.cue != cueNone {
+		return found.cue
 	}
 	if hasCue(s.before, cueAccount) || hasCue(s.after, cueAccount) || s.followsUser() || s.followsShortFlag() {
 		return cueAccount
@@ -125,8 +122,21 @@ func hasProviderPrefix(value string) bool {
 	return prefix >= 2 && value[prefix] == '_' && len(longestRun(value)) >= 20
 }
 
+// cueInAddress judges a part of a path. What follows an API's version directly is no resource, so it is a key.
+func (s *surroundings) cueInAddress() cue {
+	before := s.text[s.lineStart:s.start]
+	before = before[strings.LastIndexAny(before, " \t\"'")+1:]
+	last, distance := nearest(s.before, cueAccount)
+	version := strings.TrimRight(before, "/0123456789")
+	isVersioned := strings.HasSuffix(version, "/v") && len(before)-len(version) <= 2
+	if strings.Contains(before, "://") && (isVersioned || last.cue != cueNone && distance <= 5 && slices.Contains(secretPaths, last.text)) {
+		return cueToken
+	}
+	return cueNone
+}
+
 // secretPaths are the parts of an address after which whoever knows the rest is let in.
-var secretPaths = strings.Fields(`webhook hook hooks invite reset verify login activation auth`)
+var secretPaths = strings.Fields(`webhook webhooks hook hooks ping invite reset verify login activation auth`)
 
 // prefixWords are those that a token starts with, as in key-3f2b….
 func (s *surroundings) prefixWords() []word {
@@ -143,8 +153,11 @@ func (s *surroundings) followsUser() bool {
 	if strings.HasSuffix(before, " / ") {
 		return true
 	}
+	if strings.TrimSpace(before) == "" && s.lineStart > 0 {
+		before = strings.TrimSpace(s.text[max(s.lineStart-longestName, 0):s.lineStart]) + " "
+	}
 	rest := strings.TrimRight(before, " ,:%|\t\"'")
-	user := rest[strings.LastIndexAny(rest, " \t\"'=")+1:]
+	user := rest[strings.LastIndexAny(rest, " \t\n\"'=")+1:]
 	if s.end-s.start > 32 || len(rest) == len(before) {
 		return false
 	}
@@ -184,7 +197,11 @@ func (s *surroundings) cueForHashLike() cue {
 		return found
 	}
 	reach := 8
-	if s.shape == shapeUUID || s.start > 0 && s.text[s.start-1] == '/' {
+	inPath := s.start > 0 && s.text[s.start-1] == '/'
+	if inPath && s.cueInAddress() != cueNone {
+		return cueToken
+	}
+	if inPath || s.shape == shapeUUID && !slices.Contains(linkWords, s.label().text) {
 		reach = 3
 	}
 	words := s.before
@@ -201,7 +218,8 @@ func (s *surroundings) cueForHashLike() cue {
 			return cueNone
 		}
 	}
-	if s.shape != shapeUUID && (s.isInEnvironment() || s.hasTokenLabel()) {
+	if s.shape != shapeUUID && !inPath && !s.isPlacedAsHash() &&
+		(s.isInEnvironment() || s.hasTokenLabel() || s.isValueOfLaterName() || s.isInSecretSection() || s.isRemarkedOn()) {
 		return cueToken
 	}
 	if len(s.after) > 1 && slices.Contains([]string{"is", "as"}, s.after[0].text) {
@@ -212,12 +230,27 @@ func (s *surroundings) cueForHashLike() cue {
 	return cueNone
 }
 
+// isInSecretSection reports whether the candidate is a value below a heading such as "secrets:" or "[credentials]".
+func (s *surroundings) isInSecretSection() bool {
+	return slices.ContainsFunc(s.above, func(w word) bool {
+		rest := strings.TrimLeft(s.text[w.end:s.start], `"':=[]{ `)
+		return (w.cue >= cueToken || w.text == "keys" || w.text == "tokens") && strings.HasPrefix(rest, "\n")
+	})
+}
+
+// isRemarkedOn reports whether a comment after the candidate speaks of a secret.
+func (s *surroundings) isRemarkedOn() bool {
+	return containsAny(s.text[s.end:s.lineEnd], " # ", " // ") && strongest(s.after) >= cueAccount
+}
+
 // tokenLabels are weak signs that are enough when they name the value itself.
-var tokenLabels = strings.Fields(`auth authorization oauth sess sid cookie license licence seed otp totp hmac private login jwt keys tokens`)
+var tokenLabels = strings.Fields(`api auth authorization oauth sess sid cookie license licence seed otp totp hmac private login jwt keys tokens`)
 
 func (s *surroundings) hasTokenLabel() bool {
 	label := s.label()
-	inName := label.start > 1 && s.text[label.start-1] == '-' && isLower(s.text[label.start-2])
+	name := s.text[s.lineStart:max(label.start, s.lineStart)]
+	name = name[strings.LastIndexByte(name, ' ')+1:]
+	inName := strings.HasSuffix(name, "-") && name[0] != '-' // such as a branch's
 	return slices.Contains(tokenLabels, label.text) && (!inName || strings.ContainsAny(s.text[label.end:s.start], ":="))
 }
 
@@ -225,7 +258,8 @@ func (s *surroundings) hasTokenLabel() bool {
 func (s *surroundings) isBareKey(before []word, key word) bool {
 	isField := strings.HasPrefix(strings.TrimLeft(s.text[key.end:s.start], `"' `), ":") || s.shape == shapeUUID
 	hasQualifier := len(before) > 0 && key.start-before[len(before)-1].end <= 1
-	return isField && !hasQualifier && strongest(before) < cueAccount
+	isCache := slices.ContainsFunc(before, func(w word) bool { return w.text == "cache" || w.text == "md" || w.text == "sha" })
+	return isCache || isField && !hasQualifier && strongest(before) < cueAccount
 }
 
 // cueForNumbered judges a word such as hunter2, which only a plain statement makes a password.

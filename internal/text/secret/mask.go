@@ -28,7 +28,8 @@ func (k *Known) Mask(s string) string {
 	return replace(s, view.matchesIn(s, matches))
 }
 
-// MaskKnown masks only the known values, in a text that Mask has been over.
+// MaskKnown masks the known values, and the generated words that nothing explains, in a session's text that Mask has
+// been over.
 func (k *Known) MaskKnown(s string) string {
 	view := Unescape(s)
 	return replace(s, view.matchesIn(s, k.findLaidOut(view.Text)))
@@ -49,7 +50,7 @@ func (k *Known) Line(s string) string {
 }
 
 // recognise finds all that a text without disguises gives away by itself.
-func recognise(text string) []Match { return addApart(scan(text), guess(text)) }
+func recognise(text string) []Match { return guess(text, scan(text)) }
 
 // findLaidOut finds the known values in a text that is shown, where they may wrap.
 func (k *Known) findLaidOut(text string) []Match {
@@ -58,7 +59,27 @@ func (k *Known) findLaidOut(text string) []Match {
 	}
 	k.lock.RLock()
 	defer k.lock.RUnlock()
-	return append(k.recall(text), k.recallWrapped(text)...)
+	return addApart(merge(append(k.recall(text), k.recallWrapped(text)...)), findUnexplained(text))
+}
+
+// findUnexplained finds the words that look generated, and are neither named as harmless nor part of an address. No
+// list of names and flags covers every way to hand a password to a program.
+func findUnexplained(text string) []Match {
+	var matches []Match
+	around := newSurroundings(text)
+	eachCandidate(around.text, func(c candidate) {
+		value := around.text[c.start:c.end]
+		if c.shape < shapeChosen || !looksRandom(value, c.shape) || hasHarmlessForm(around.text, c) {
+			return
+		}
+		around.read(c)
+		before := around.text[around.lineStart:c.start]
+		inAddress := strings.Contains(before[strings.LastIndexAny(before, " \t\"'=")+1:], "://")
+		if !inAddress && !around.isProvedHarmless() {
+			matches = append(matches, Match{Kind: KindRandom, Start: c.start, End: c.end})
+		}
+	})
+	return matches
 }
 
 // findSuspects finds every word that looks like a password or a token, if part of the session is unread.

@@ -14,7 +14,7 @@ func (k *Known) MaskScreen(capture string) string {
 	view := Unescape(capture)
 	matches := scan(view.Text)
 	matches = merge(append(matches, findWrapped(view.Text, matches)...))
-	matches = addApart(matches, withContinuations(view.Text, guess(view.Text)))
+	matches = withContinuations(view.Text, guess(view.Text, matches), matches)
 	matches = merge(slices.Concat(matches, k.findLaidOut(view.Text), k.recallEnds(view.Text), k.findSuspects(view.Text)))
 	if len(matches) == 0 {
 		return capture
@@ -166,17 +166,18 @@ func startsAfresh(text string) bool {
 	return plainCase && !isChosen(first) && (len(first) == 2 || isWords(first))
 }
 
-// withContinuations adds to each match that ends its row the start of the next row, unless that is a line of its own.
-func withContinuations(screen string, matches []Match) []Match {
-	if len(matches) == 0 {
-		return nil
+// withContinuations adds to each guess that ends its row the start of the next row, unless that is a line of its own.
+// The sure matches have been followed over their rows already.
+func withContinuations(screen string, matches, sure []Match) []Match {
+	if len(matches) == len(sure) {
+		return matches
 	}
 	rows, _ := splitRows(screen)
 	var parts []Match
 	for i := 0; i+1 < len(rows); i++ {
 		end, next := rows[i].start+len(rows[i].text), rows[i+1]
 		at, endsRow := slices.BinarySearchFunc(matches, end, func(m Match, end int) int { return m.End - end })
-		if endsRow && next.text != "" && next.right <= rows[i].right && !startsAfresh(next.text) {
+		if endsRow && !slices.Contains(sure, matches[at]) && next.text != "" && next.right <= rows[i].right && !startsAfresh(next.text) {
 			parts = append(parts, Match{Kind: matches[at].Kind, Start: next.start, End: next.start + skip(next.text, 0, longest, isWordChar)})
 		}
 	}

@@ -22,7 +22,7 @@ const (
 	KindCookie        = "session-cookie"
 	KindToken         = "generic-api-key"
 	KindFileValue     = "credentials-file"
-	KindRandom        = "random-token" // only in a copy for sharing
+	KindRandom        = "random-token" // nothing says what it is
 	KindUnchecked     = "unchecked"    // only while part of a session is unread
 )
 

@@ -97,6 +97,9 @@ func splitWord(text string, start, end int, separators string, visit func(candid
 	for start < end && !ascii.IsAlnum(text[start]) && text[start] != '$' && text[start] != '/' {
 		start++
 	}
+	if start > 1 && text[start-1] == '-' && text[start-2] == ' ' && end-start > minCandidate && text[start] == 'p' {
+		start++ // -pVALUE
+	}
 	for end > start && strings.IndexByte(".?*", text[end-1]) >= 0 {
 		end--
 	}

@@ -137,7 +137,27 @@ func (s *surroundings) isProvedHarmless() bool {
 	if prefix := s.prefixWords(); hasCue(prefix, cueHash) || hasCue(prefix, cueID) {
 		return true
 	}
-	return s.shape == shapeHex && s.isPlacedAsHash()
+	return s.isInIDColumn() || s.isInKnownAddress() || s.shape == shapeHex && s.isPlacedAsHash()
+}
+
+// isInIDColumn recognises a token that stands right below a title such as ID, or below another that does.
+func (s *surroundings) isInIDColumn() bool {
+	column := s.start - s.lineStart
+	return slices.ContainsFunc(s.above, func(w word) bool {
+		lineStart := strings.LastIndexByte(s.text[max(w.start-cueReach, 0):w.start], '\n') + 1 + max(w.start-cueReach, 0)
+		titleStart := lineStart + strings.LastIndex("  "+s.text[lineStart:w.start], "  ")
+		return (w.cue == cueID || w.cue == cueHash) && hasAnyPrefix(s.text[w.end:], "  ", " |") && titleStart-lineStart == column
+	})
+}
+
+// isInKnownAddress recognises the id of a resource, as in https://host/documents/ID.
+func (s *surroundings) isInKnownAddress() bool {
+	if s.start == 0 || s.text[s.start-1] != '/' {
+		return false
+	}
+	return slices.ContainsFunc(s.before[max(len(s.before)-2, 0):], func(w word) bool {
+		return w.cue == cueID || cueWords[strings.TrimSuffix(w.text, "s")] == cueID
+	})
 }
 
 // isInFilePath recognises a folder's or a file's name. In a web address, such a name may be the key to what is there.
@@ -145,6 +165,9 @@ func (s *surroundings) isInFilePath() bool {
 	before := s.text[s.lineStart:s.start]
 	before = before[strings.LastIndexAny(before, " \t\"'=(")+1:]
 	isAddress := strings.Contains(before, "://") && !strings.HasPrefix(before, "file:")
+	if strings.HasPrefix(before, "s/") {
+		return false // what sed is to put in
+	}
 	return !isAddress && (hasAnyPrefix(before, "/", "./", "../", "~/", "file:") || strings.Count(before, "/") > 1 ||
 		strings.HasPrefix(s.text[s.end:], "/") && strings.Contains(before, "/"))
 }
