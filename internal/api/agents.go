@@ -80,8 +80,11 @@ func Describe(s *watch.Sighting) Detail {
 	if s.Reading != nil {
 		detail.Matches = append(detail.Matches, s.Reading.Matches...)
 	}
+	for i, match := range detail.Matches {
+		detail.Matches[i].Text = s.Secrets.MaskScreen(match.Text)
+	}
 	if s.Pane != nil && s.Pane.Captured {
-		detail.Screen = plainScreen(s.Pane)
+		detail.Screen = plainScreen(s)
 	}
 	if s.Binding.Log != nil {
 		detail.Log = s.Binding.Log.Key()
@@ -160,7 +163,7 @@ func (s *server) steps(request *http.Request) (*history.Timeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	return history.ReadTimeline(request.Context(), *found.Binding.Log, s.backend.Rules().Prices, nil)
+	return history.ReadTimeline(request.Context(), *found.Binding.Log, s.backend.Rules().Prices, found.Secrets)
 }
 
 func (s *server) findings(request *http.Request) (*history.Review, error) {

@@ -6,8 +6,8 @@ import (
 
 	"agentwatch/internal/source/tmux"
 	"agentwatch/internal/text"
-	"agentwatch/internal/text/secret"
 	"agentwatch/internal/text/styled"
+	"agentwatch/internal/watch"
 )
 
 // Screen is a pane with its secrets masked. It holds no escape sequence.
@@ -22,14 +22,14 @@ type Screen struct {
 // Span is a run of text in one style.
 type Span = styled.Span
 
-func plainScreen(pane *tmux.Pane) *Screen {
-	return &Screen{Text: text.Safe(secret.MaskScreen(pane.Capture)), Columns: pane.Width, Rows: pane.Height}
+func plainScreen(s *watch.Sighting) *Screen {
+	return &Screen{Text: text.Safe(s.MaskedScreen()), Columns: s.Pane.Width, Rows: s.Pane.Height}
 }
 
-// StyledScreen describes a captured pane with its colours.
-func StyledScreen(pane *tmux.Pane) *Screen {
-	masked := secret.MaskScreen(pane.Capture)
-	return &Screen{Text: text.Safe(masked), Lines: styled.Lines(masked), Columns: pane.Width, Rows: pane.Height}
+// StyledScreen describes an agent's captured pane with its colours.
+func StyledScreen(s *watch.Sighting) *Screen {
+	masked := s.MaskedScreen()
+	return &Screen{Text: text.Safe(masked), Lines: styled.Lines(masked), Columns: s.Pane.Width, Rows: s.Pane.Height}
 }
 
 func (s *server) streamScreen(w http.ResponseWriter, request *http.Request) error {
@@ -38,6 +38,7 @@ func (s *server) streamScreen(w http.ResponseWriter, request *http.Request) erro
 		return err
 	}
 	var sent *tmux.Pane
+	var maskedAt int64
 	return streamChanges(w, request, s.backend.Changed, func() (*Screen, error) {
 		look := s.backend.Look()
 		if look == nil {
@@ -47,15 +48,15 @@ func (s *server) streamScreen(w http.ResponseWriter, request *http.Request) erro
 		if found == nil {
 			return nil, failure(http.StatusNotFound, "%s has ended", first.Agent.Name)
 		}
-		pane := found.Pane
+		pane, version := found.Pane, found.Secrets.Version()
 		switch {
 		case pane == nil:
 			return nil, failure(http.StatusNotFound, "%s has no screen, as it is not in a watched tmux pane", first.Agent.Name)
-		case sent != nil && (!pane.Captured || pane.Capture == sent.Capture && pane.Width == sent.Width):
+		case sent != nil && (!pane.Captured || pane.Capture == sent.Capture && pane.Width == sent.Width && version == maskedAt):
 			return nil, nil
 		}
-		sent = pane
-		return StyledScreen(pane), nil
+		sent, maskedAt = pane, version
+		return StyledScreen(found), nil
 	})
 }
 

@@ -77,6 +77,7 @@ func (sc Scope) findAgentWith(ctx context.Context, query string, lookWith looker
 	if err != nil {
 		return api.Detail{}, err
 	}
+	found.ReadSecrets(ctx)
 	return api.Describe(found), nil
 }
 

@@ -24,12 +24,14 @@ type Courier struct {
 
 // Send submits a message.
 func (c Courier) Send(ctx context.Context, to *Sighting, caller agent.Caller, message agent.Message) agent.Delivery {
-	return c.record(agent.EventSend, to, c.sender(ctx, caller).Send(ctx, to.target(c.Detectors, c.Checks), message))
+	to.Secrets.LearnPrompt(message.Text)
+	return c.record(ctx, agent.EventSend, to, c.sender(ctx, caller).Send(ctx, to.target(c.Detectors, c.Checks), message))
 }
 
 // Answer chooses in a dialog.
 func (c Courier) Answer(ctx context.Context, to *Sighting, caller agent.Caller, answer agent.Answer) agent.Delivery {
-	return c.record(agent.EventAnswer, to, c.sender(ctx, caller).Answer(ctx, to.target(c.Detectors, c.Checks), answer))
+	to.Secrets.LearnPrompt(answer.Text)
+	return c.record(ctx, agent.EventAnswer, to, c.sender(ctx, caller).Answer(ctx, to.target(c.Detectors, c.Checks), answer))
 }
 
 func (c Courier) sender(ctx context.Context, caller agent.Caller) reply.Sender {
@@ -40,7 +42,9 @@ func (c Courier) sender(ctx context.Context, caller agent.Caller) reply.Sender {
 	}
 }
 
-func (c Courier) record(kind agent.EventType, to *Sighting, delivery agent.Delivery) agent.Delivery {
+func (c Courier) record(ctx context.Context, kind agent.EventType, to *Sighting, delivery agent.Delivery) agent.Delivery {
+	to.ReadSecrets(ctx)
+	delivery = to.maskDelivery(delivery)
 	c.Record(agent.Event{Time: time.Now(), Type: kind, Agent: to.Agent, Delivery: new(delivery)})
 	return delivery
 }

@@ -12,7 +12,6 @@ import (
 	"agentwatch/internal/config"
 	"agentwatch/internal/judge/state"
 	"agentwatch/internal/text"
-	"agentwatch/internal/text/secret"
 )
 
 const (
@@ -33,7 +32,7 @@ type debugLog struct {
 func (d *debugLog) detection(s *subject) {
 	if d.settings.Enabled && d.settings.LogDetections && s.reading != nil {
 		d.log.Info("detection", "pane", s.pane.ID, "program", s.reading.Program, "state", s.reading.State,
-			"detail", s.reading.Detail, "confidence", s.reading.Confidence)
+			"detail", s.secrets.known.MaskAgain(s.reading.Detail), "confidence", s.reading.Confidence)
 	}
 }
 
@@ -68,7 +67,7 @@ func (d *debugLog) saveCapture(s *Sighting, now time.Time) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(dir, fmt.Sprintf("capture_%s_%06d.txt", now.UTC().Format("20060102T150405"), d.changes))
-	return path, os.WriteFile(path, []byte(secret.MaskScreen(s.Pane.Capture)), 0o600)
+	return path, os.WriteFile(path, []byte(s.MaskedScreen()), 0o600)
 }
 
 // pruneCaptures removes only our own files, as the folder is the user's choice. What cannot be removed stays.

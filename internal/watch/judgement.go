@@ -84,11 +84,11 @@ func (j *judgement) stop() {
 	}
 }
 
-// wakeForRisk has the loop take the result of a judgement that it did not wait for.
+// wakeForRisk has the loop take the result of a judgement, or of a read for secrets, that it did not wait for.
 func (l *loop) wakeForRisk(s *subject) {
 	l.monitor.post(func(l *loop) {
 		t := l.find(func(t *tracked) bool { return t.subject == s })
-		if t != nil && t.weighing != nil && t.weighing.judging != nil {
+		if t != nil && (t.weighing != nil && t.weighing.judging != nil || t.secrets.isLate) {
 			t.dirty = true
 		}
 	})

@@ -51,6 +51,8 @@ type subject struct {
 	// heard are the calls that hooks have announced, and weighing is nil unless a dialog asks about a call.
 	heard    []risk.Call
 	weighing *weighing
+
+	secrets secretTracker
 }
 
 func (s *subject) program() string {

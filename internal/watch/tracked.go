@@ -54,7 +54,8 @@ func (l *loop) begin(t *tracked) {
 }
 
 func (l *loop) conclude(t *tracked, evidence []agent.Evidence, now time.Time) *Sighting {
-	sighting := t.conclude(evidence, l.host, now)
+	l.watcher.learnSecrets(l.ctx, t.subject)
+	sighting := t.withSecretsMasked(t.conclude(evidence, l.host, now), false)
 	sighting.currentState = l.monitor.currentState
 	return sighting
 }

@@ -71,6 +71,12 @@ type Sighting struct {
 	// Reading is nil if the pane does not show the agent.
 	Reading *screen.Reading
 
+	// Secrets are the values that its session has given away so far.
+	Secrets *secret.Known
+	// In a single look, subject and unmasked let ReadSecrets mask the sighting again.
+	subject  *subject
+	unmasked *Sighting
+
 	// process is empty for a pane without an agent.
 	process session.Running
 	// currentState gives an agent's state from a newer look of the kind that made this sighting.
@@ -132,7 +138,7 @@ func (w *Watcher) Look(ctx context.Context) (*Look, error) {
 	}
 	host, now := hostname(), w.Now()
 	for _, s := range subjects {
-		sighting := s.conclude(s.evidence(now), host, now)
+		sighting := s.withSecretsMasked(s.conclude(s.evidence(now), host, now), true)
 		sighting.currentState = w.currentState
 		look.add(s, sighting)
 	}
@@ -167,6 +173,7 @@ func (w *Watcher) observeAll(ctx context.Context, look *Look) ([]*subject, error
 	inParallel(subjects, func(s *subject) { s.readSubagents(ctx, w.Now()) })
 	w.lookAgain(ctx, subjects, firstLook)
 	inParallel(subjects, func(s *subject) { w.weigh(ctx, s, state.Resolve(s.evidence(w.Now()))) })
+	w.learnAllSecrets(ctx, subjects)
 	return subjects, nil
 }
 

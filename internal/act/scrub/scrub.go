@@ -39,10 +39,16 @@ type span struct {
 	value      string // set if the text holds it encoded or in part
 }
 
+// maxKeptSuspects bounds the memory between the passes. Windows beyond it are searched again.
+const maxKeptSuspects = 200_000
+
 type scrubber struct {
-	options      Options
-	secrets      *secret.Sharing
-	users        userNames
+	options Options
+	secrets *secret.Sharing
+	users   userNames
+	// suspects are those of each window that the second pass has yet to come to.
+	suspects     []secret.Suspects
+	suspectCount int
 	kinds        map[string]string // of each secret, as first replaced
 	placeholders map[string]string // of each value
 	items        map[string]*Item
@@ -85,7 +91,10 @@ func (s *scrubber) learn(w window) (int, error) {
 		start, _ = view.Source(start, end)
 		return start >= w.from && start < w.to
 	}
-	s.secrets.Learn(view.Text, isWhole)
+	suspects := s.secrets.Learn(view.Text, isWhole)
+	if s.suspectCount += suspects.Len(); s.suspectCount <= maxKeptSuspects {
+		s.suspects = append(s.suspects, suspects)
+	}
 	if s.options.SecretsOnly {
 		return w.to, nil
 	}
@@ -105,7 +114,7 @@ func isSecret(kind string) bool { return kind != KindEmail && kind != KindUser &
 // find returns what is to be replaced, in order.
 func (s *scrubber) find(text string) []span {
 	var spans []span
-	for _, m := range s.secrets.Find(text) {
+	for _, m := range s.secrets.Find(text, s.nextSuspects(text)) {
 		spans = append(spans, span{m.Start, m.End, m.Kind, m.Value})
 	}
 	if !s.options.SecretsOnly {
@@ -115,6 +124,16 @@ func (s *scrubber) find(text string) []span {
 		spans = addApart(spans, s.users.find(text))
 	}
 	return spans
+}
+
+// nextSuspects returns what the first pass found in the next window, whose text is given.
+func (s *scrubber) nextSuspects(text string) secret.Suspects {
+	if len(s.suspects) == 0 {
+		return s.secrets.Learn(text, func(int, int) bool { return false })
+	}
+	next := s.suspects[0]
+	s.suspects = s.suspects[1:]
+	return next
 }
 
 // addApart adds those of extra that overlap nothing in spans. Both are in order, and so is the result.

@@ -19,7 +19,8 @@ type window struct {
 	from, to int
 }
 
-// eachWindow calls visit for successive windows. It returns how far it got, which may be beyond window.to.
+// eachWindow calls visit for successive windows. visit returns how far it got, which may be beyond window.to. The
+// windows have the same texts each time.
 func eachWindow(ctx context.Context, in io.Reader, visit func(window) (int, error)) error {
 	buffer := make([]byte, windowSize)
 	filled, from := 0, 0
@@ -38,7 +39,7 @@ func eachWindow(ctx context.Context, in io.Reader, visit func(window) (int, erro
 		if err != nil || last {
 			return err
 		}
-		filled, from = copy(buffer, buffer[done-overlap:filled]), overlap
+		filled, from = copy(buffer, buffer[w.to-overlap:filled]), overlap+done-w.to
 	}
 	return ctx.Err()
 }

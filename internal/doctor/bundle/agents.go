@@ -1,6 +1,8 @@
 package bundle
 
 import (
+	"context"
+
 	"agentwatch/internal/agent"
 	"agentwatch/internal/watch"
 )
@@ -28,16 +30,17 @@ type opinion struct {
 	Confidence float64      `json:"confidence"`
 }
 
-func (b *Bundle) addAgents(look *watch.Look, withScreens bool) {
+func (b *Bundle) addAgents(ctx context.Context, look *watch.Look, withScreens bool) {
 	sightings := []sighting{}
 	var screens []File
 	for _, s := range look.Sightings {
 		sightings = append(sightings, describeSighting(s))
 		if withScreens && s.Pane != nil && s.Pane.Captured {
+			s.ReadSecrets(ctx)
 			screens = append(screens, File{
 				Name:    "screens/" + s.Agent.ID + ".screen",
 				Holds:   "what that agent's pane shows now, which may be your prompts and code",
-				content: s.Pane.Capture, isScreen: true,
+				content: s.Pane.Capture, isScreen: true, secrets: s.Secrets,
 			})
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"agentwatch/internal/doctor"
 	"agentwatch/internal/program"
 	"agentwatch/internal/text"
+	"agentwatch/internal/text/secret"
 	"agentwatch/internal/watch"
 )
 
@@ -36,6 +37,8 @@ type File struct {
 
 	content  string
 	isScreen bool
+	// secrets are those of the session that a screen shows.
+	secrets *secret.Known
 }
 
 // Bundle is the masked files, and what could not be added.
@@ -55,7 +58,7 @@ func Gather(ctx context.Context, from Sources) Bundle {
 	b.addJSON("doctor.json", "the results of 'agentwatch doctor'", from.Report)
 	b.addJSON("system.json", "the build, the system, and the variables that move folders", describeSystem(from.Getenv))
 	if from.Look != nil {
-		b.addAgents(from.Look, from.Screens)
+		b.addAgents(ctx, from.Look, from.Screens)
 	}
 	if homeless == nil {
 		b.addOwnFiles(dirs, m)
@@ -68,7 +71,7 @@ func Gather(ctx context.Context, from Sources) Bundle {
 	for _, file := range raw {
 		mask := m.text
 		if file.isScreen {
-			mask = m.screen
+			mask = func(capture string) string { return m.screen(file.secrets.MaskScreen(capture)) }
 		}
 		var err error
 		if file.content, err = m.withoutPersonalData(ctx, file.Name, mask(file.content)); err != nil {

@@ -140,6 +140,9 @@ type surroundings struct {
 	lineStart, lineEnd int
 	// above are those of earlier lines, and the rest those of its own.
 	above, before, after []word
+	// words are those of text[wordsFrom:wordsTo].
+	words              []word
+	wordsFrom, wordsTo int
 }
 
 func newSurroundings(text string) *surroundings { return &surroundings{text: flatten(text), raw: text} }
@@ -151,21 +154,39 @@ func (s *surroundings) read(c candidate) {
 	from, to := s.withinString(max(c.start-cueReach, 0), min(c.end+cueAfter, len(text)))
 	s.lineStart = from + strings.LastIndexByte(text[from:c.start], '\n') + 1
 	s.lineEnd = indexFrom(text[:to], c.end, '\n')
-	s.above = wordsIn(text, from, s.lineStart, s.above[:0])
-	s.before = wordsIn(text, s.lineStart, c.start, s.before[:0])
-	s.after = wordsIn(text, c.end, s.lineEnd, s.after[:0])
-	for _, words := range [][]word{s.above, s.before, s.after} {
-		for i, w := range words {
-			isCounted := i+1 < len(words) && words[i+1].start == w.end+1 && slices.Contains(quantities, words[i+1].text)
-			if w.cue >= cueAccount && (isCounted || s.namesSourceFile(w)) {
-				words[i].cue = cueNone
-			}
+	s.readWords(from, to)
+	s.above, s.before, s.after = s.wordsWithin(from, s.lineStart), s.wordsWithin(s.lineStart, c.start), s.wordsWithin(c.end, s.lineEnd)
+}
+
+// readWords makes words cover a range. Candidates come in order, so no part of the text is read twice.
+func (s *surroundings) readWords(from, to int) {
+	if from < s.wordsFrom || from > s.wordsTo || len(s.words) > 8*cueReach {
+		s.words, s.wordsFrom, s.wordsTo = s.words[:0], from, from
+	}
+	if to <= s.wordsTo {
+		return
+	}
+	known, to := len(s.words), skip(s.text, to, longestName, ascii.IsAlnum)
+	s.words, s.wordsTo = wordsIn(s.text, s.wordsTo, to, s.words), to
+	for i := known; i < len(s.words); i++ {
+		if w := &s.words[i]; w.cue >= cueAccount && (isCounted(s.text[w.end:]) || namesSourceFile(s.text, *w)) {
+			w.cue = cueNone
 		}
 	}
 }
 
-// quantities follow "token" where it is a unit of text.
-var quantities = strings.Fields(`count usage limit budget`)
+func (s *surroundings) wordsWithin(from, to int) []word {
+	index := func(offset int) int {
+		i, _ := slices.BinarySearchFunc(s.words, offset, func(w word, offset int) int { return w.start - offset })
+		return i
+	}
+	return s.words[index(from):index(to)]
+}
+
+// isCounted recognises what follows "token" where it is a unit of text.
+func isCounted(rest string) bool {
+	return rest != "" && hasAnyPrefix(rest[1:], "count", "usage", "limit", "budget")
+}
 
 // withinString narrows a range to the JSON string that the candidate is a part of. The other fields of a log's line say
 // nothing about what a tool printed.
@@ -194,16 +215,15 @@ func (s *surroundings) withinString(from, to int) (int, int) {
 	return opening + 1, to
 }
 
-// namesSourceFile reports whether a word is only part of a name such as auth/token.go, or of a test's.
-func (s *surroundings) namesSourceFile(w word) bool {
-	end := skip(s.text, w.end, longestName, func(c byte) bool { return isNameChar(c) || c == '/' || c == '.' })
-	if end > s.start && w.start < s.start {
-		return false
+// namesSourceFile reports whether a word is only part of a name such as auth/token.go, or is a test's result.
+func namesSourceFile(text string, w word) bool {
+	if text[w.start:w.end] == "PASS" && (w.start == 0 || !isNameChar(text[w.start-1])) {
+		return strings.HasPrefix(text[max(w.start-len("--- "), 0):], "--- ") || strings.HasPrefix(text[w.end:], " ")
 	}
-	rest := strings.TrimRight(s.text[w.end:end], ".")
+	rest := text[w.end:skip(text, w.end, longestName, func(c byte) bool { return isNameChar(c) || c == '/' || c == '.' })]
+	rest = strings.TrimRight(rest, ".")
 	dot := strings.LastIndexByte(rest, '.')
-	return dot >= 0 && slices.Contains(sourceExtensions, rest[dot+1:]) || w.text == "pass" && s.text[w.start] == 'P' && s.text[w.start+1] == 'A' &&
-		(w.start == 0 || !isNameChar(s.text[w.start-1])) && !strings.HasPrefix(s.text[w.end:], "=")
+	return dot >= 0 && slices.Contains(sourceExtensions, rest[dot+1:])
 }
 
 var sourceExtensions = strings.Fields(`go ts tsx js jsx mjs py rb rs java kt c h cc cpp cs php swift md html css map tgz gz zip whl jar`)

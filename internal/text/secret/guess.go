@@ -9,34 +9,45 @@ import (
 
 // guess adds to those found the secrets whose name stands apart from them: in a sentence, a table, an argument list or
 // an enclosing object. That is enough to mask a value, but not to raise an alarm.
-func guess(text string, found []Match) []Match {
+func guess(text string, found []Match) []Match { return newSurroundings(text).guess(found, nil) }
+
+// guess also gives other, if it is not nil, the candidates that it finds neither secret nor harmless by their form.
+func (s *surroundings) guess(found []Match, other func()) []Match {
 	var matches []Match
-	around := newSurroundings(text)
-	flat := around.text
-	eachCandidate(flat, func(c candidate) {
-		if c.shape == shapeNumbered && !mayFollowPasswordCue(flat, c.start) {
+	eachCandidate(s.text, func(c candidate) {
+		if c.shape == shapeNumbered && !mayBeSimplePassword(s.text, c) || c.shape == shapeUUID && followsIDField(s.text, c.start) ||
+			hasHarmlessForm(s.text, c) {
 			return
 		}
-		value := flat[c.start:c.end]
-		if hasHarmlessForm(flat, c) {
-			return
-		}
-		around.read(c)
-		if kind := around.suggestedKind(); kind != "" && !isStandIn(value) {
+		s.read(c)
+		switch kind := s.suggestedKind(); {
+		case kind != "" && !isStandIn(s.text[c.start:c.end]):
 			matches = append(matches, Match{Kind: kind, Start: c.start, End: c.end})
+		case other != nil:
+			other()
 		}
 	})
-	return addApart(addApart(merge(slices.Concat(found, findPhrases(flat))), matches), findInTables(flat, text))
+	return addApart(addApart(merge(slices.Concat(found, findPhrases(s.text))), matches), findInTables(s.text, s.raw))
 }
 
-// mayFollowPasswordCue spares the many words such as utf8 or a short hash a closer look.
-func mayFollowPasswordCue(text string, at int) bool {
+// mayBeSimplePassword spares the many words such as utf8, web-1 or a short hash a closer look.
+func mayBeSimplePassword(text string, c candidate) bool {
+	at, value := c.start, text[c.start:c.end]
+	if classesOf(value)&classJoiner != 0 && !isUpper(value[0]) || all(value, isHex) {
+		return false
+	}
 	for i := max(at-cueAfter, 0); i+1 < at; i++ {
 		if text[i]|0x20 == 'p' && (text[i+1]|0x20 == 'w' || hasPrefixFold(text[i:], "pass")) || text[i] >= 0xe3 || text[i] == 0xd0 {
 			return true
 		}
 	}
 	return false
+}
+
+// followsIDField does the same for the ids on every line of a log, as in "parentUuid":"…".
+func followsIDField(text string, at int) bool {
+	name := strings.TrimRight(text[max(at-2*labelReach, 0):at], `": `)
+	return len(name) > 2 && strings.EqualFold(name[len(name)-2:], "id") && !containsAny(strings.ToLower(name), "secret", "appid")
 }
 
 // suggestedKind is empty unless the words around the candidate make it a secret.
@@ -265,7 +276,7 @@ func (s *surroundings) isBareKey(before []word, key word) bool {
 // cueForNumbered judges a word such as hunter2, which only a plain statement makes a password.
 func (s *surroundings) cueForNumbered() cue {
 	value := s.text[s.start:s.end]
-	if classesOf(value)&classJoiner != 0 && !isUpper(value[0]) || isTechnicalWord(value) || !isPassword(value) || all(value, isHex) ||
+	if isTechnicalWord(value) || !isPassword(value) ||
 		hasAnyPrefix(s.text[s.end:], "(", "[", "/", "=", ":") || len(s.text) > s.end+1 && s.text[s.end] == '.' && ascii.IsAlnum(s.text[s.end+1]) {
 		return cueNone
 	}

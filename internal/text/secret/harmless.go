@@ -31,7 +31,7 @@ func hasHarmlessForm(text string, c candidate) bool {
 		}
 	}
 	switch {
-	case hasAnyPrefix(value, publicStarts...), isSample(value), isAlphabet(value):
+	case hasAnyPrefix(value, publicStarts...), isSample(value[:min(len(value), maxChosen)]), isAlphabet(value[:min(len(value), maxChosen)]):
 		return true
 	case len(value) == 42 && strings.HasPrefix(value, "0x"), len(value) == 46 && strings.HasPrefix(value, "Qm"):
 		return true // an address on a chain, a hash of IPFS
@@ -45,7 +45,7 @@ func hasHarmlessForm(text string, c candidate) bool {
 	}
 	extension := skip(after, 1, 8, ascii.IsAlnum)
 	isFile := strings.HasPrefix(after, ".") && extension > 2 && extension < 8 && isLower(after[1]) && all(after[1:extension], isLowerOrDigit)
-	return isFile || c.shape == shapeGenerated && isEncodedProse(value) || isInPublicBlock(text, c.start)
+	return isFile || c.shape == shapeGenerated && (isEncodedProse(value) || isInPublicBlock(text, c.start))
 }
 
 func isLowerOrDigit(c byte) bool { return isLower(c) || ascii.IsDigit(c) }
@@ -79,10 +79,13 @@ func isEncodedProse(value string) bool {
 
 // isInPublicBlock reports whether text[at] starts a line of a certificate, a public key or a signature.
 func isInPublicBlock(text string, at int) bool {
-	if at > 0 && text[at-1] > '/' && text[at-1] < utf8.RuneSelf {
+	if at > 0 && (text[at-1] > '/' && text[at-1] < utf8.RuneSelf || text[at-1] == '"' && at > 1 && text[at-2] == ':') {
 		return false
 	}
 	before := text[max(at-longest/2, 0):at]
+	if !strings.Contains(before, "BEGIN ") { // much faster than the search from the end
+		return false
+	}
 	marker := strings.LastIndex(before, "-----BEGIN ")
 	if marker < 0 || strings.Contains(before[marker:], "-----END") {
 		return false

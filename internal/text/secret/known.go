@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"agentwatch/internal/text/ascii"
 )
 
 // Known holds the secrets that were recognised in one session, so that they are also masked where nothing gives them
@@ -199,8 +201,8 @@ func isDistinctive(value string) bool {
 	case strings.ContainsAny(value, " \t"):
 		return all(value, func(c byte) bool { return isLower(c) || c == ' ' }) && len(value) >= minOneCase && oddness(value) >= 0.34
 	case hasAnyPrefix(value, "-", "/", "~", ".", "$") || strings.ContainsAny(value, "/.;|<>()`=:"):
-		return hasRandomRun(value) && !hasPlainPart(value) || isChosenPassword(strings.Map(withoutPunctuation, value)) && !isWords(value) ||
-			len(value) >= 20 && !isWords(value) && hasRandomRun(value) || isUpper(value[0]) && seen&classDigit != 0 && !strings.Contains(value, "/")
+		isMixed := seen&classDigit != 0 && seen&(classUpper|classSymbol) != 0 && ascii.IsAlnum(value[0])
+		return (isMixed || hasRandomRun(value)) && !hasPlainPart(value) || len(value) >= 20 && hasRandomRun(value) && !isWords(value)
 	case seen&(classDigit|classSymbol) != 0:
 		return true
 	case seen&classJoiner != 0:
@@ -208,13 +210,6 @@ func isDistinctive(value string) bool {
 	}
 	const longestWord = 14
 	return len(value) > longestWord || len(value) >= 8 && oddness(value) >= 0.5
-}
-
-func withoutPunctuation(r rune) rune {
-	if r < 128 && classes[r]&^classJoiner == 0 {
-		return '!'
-	}
-	return r
 }
 
 // isPhrase recognises several words that make one password.

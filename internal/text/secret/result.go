@@ -131,10 +131,9 @@ func requestOf(command string) request {
 			containsAny(part, "sum ", "| wc", "docker run", "docker create") {
 			continue
 		}
-		around := surroundings{text: part}
 		words = wordsIn(part, 0, len(part), words[:0])
 		for i, w := range words {
-			if w.cue < cueToken && w.text != "keys" || around.namesSourceFile(w) || isArgumentName(part, words, i) {
+			if w.cue < cueToken && w.text != "keys" || namesSourceFile(part, w) || isArgumentName(part, words, i) {
 				continue
 			}
 			found = max(found, mentionsSecret)

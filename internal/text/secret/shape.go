@@ -52,6 +52,8 @@ var classes = func() (table [256]uint8) {
 	return table
 }()
 
+func isInRun(c byte) bool { return classes[c]&(classLower|classUpper|classDigit) != 0 }
+
 func isWordChar(c byte) bool { return classes[c] != 0 }
 
 func classesOf(word string) (seen uint8) {
@@ -71,12 +73,13 @@ const (
 // eachCandidate visits the words of text that are not plain, in order.
 func eachCandidate(text string, visit func(candidate)) {
 	for i := 0; i < len(text); i++ {
-		start, seen := i, uint8(0)
+		start, seen, capitals := i, uint8(0), 0
 		for ; i < len(text) && classes[text[i]] != 0; i++ {
 			seen |= classes[text[i]]
+			capitals += int(classes[text[i]] & classUpper / classUpper)
 		}
 		// What is longer than any key is a picture or the like.
-		if mayBeCandidate(i-start, seen) && i-start < longest {
+		if mayBeCandidate(i-start, seen) && (seen&classDigit != 0 || capitals > 3) && i-start < longest {
 			splitWord(text, start, i, wordSeparators, visit)
 		}
 	}
@@ -104,10 +107,14 @@ func splitWord(text string, start, end int, separators string, visit func(candid
 		end--
 	}
 	word := text[start:end]
-	if !mayBeCandidate(len(word), classesOf(word)) {
+	seen := classesOf(word)
+	if !mayBeCandidate(len(word), seen) {
 		return
 	}
 	first := 0
+	if seen&(classSymbol|classJoiner) == 0 {
+		first = len(separators)
+	}
 	for first < len(separators) && strings.IndexByte(word, separators[first]) < 0 {
 		first++
 	}
@@ -142,9 +149,9 @@ func isOneToken(word, rest string) bool {
 		return false // it ends in the name of a parameter
 	}
 	if !strings.ContainsAny(word, "/.") {
-		return isChosenPassword(word) || !strings.Contains(word, "%3") && !strings.Contains(word, "%20") && !hasPlainPart(word) && isGenerated(word)
+		return isChosenPassword(word) || !strings.Contains(word, "%3") && !strings.Contains(word, "%20") && isGenerated(word) && !hasPlainPart(word)
 	}
-	return len(word) >= 20 && !hasPlainPart(word) && isGenerated(word)
+	return len(word) >= 20 && isGenerated(word) && !hasPlainPart(word)
 }
 
 // hasPlainPart reports whether a folder, a host or a file's extension can be made out in a word.
@@ -168,16 +175,16 @@ func isWordSeparator(c byte) bool { return strings.IndexByte(wordSeparators, c) 
 
 func shapeOf(word string) shape {
 	const uuidLength = 36
-	run := longestRun(word)
-	switch {
-	case len(word) >= uuidLength && (isUUID(word[:uuidLength]) || isUUID(word[len(word)-uuidLength:])):
+	if len(word) >= uuidLength && (isUUID(word[:uuidLength]) || isUUID(word[len(word)-uuidLength:])) {
 		return shapeUUID
+	}
+	switch run := longestRun(word); {
 	case len(run) >= minOneCase && all(strings.TrimPrefix(run, "0x"), isHex):
 		if entropy(run) < 2.5 || all(run, ascii.IsDigit) {
 			return shapePlain
 		}
 		return shapeHex
-	case isGenerated(word) && (len(run) >= 8 || len(word) >= 20), len(run) >= minOneCase && isGenerated(run):
+	case (len(run) >= 8 || len(word) >= 20) && isGenerated(word), len(run) >= minOneCase && len(run) < len(word) && isGenerated(run):
 		return shapeGenerated
 	case isChosenPassword(word):
 		return shapeChosen
@@ -192,7 +199,10 @@ func shapeOf(word string) shape {
 // longestRun returns the longest stretch of letters and digits.
 func longestRun(word string) (run string) {
 	for i := 0; i < len(word); i++ {
-		end := skip(word, i, len(word), ascii.IsAlnum)
+		end := i
+		for end < len(word) && isInRun(word[end]) {
+			end++
+		}
 		if end-i > len(run) {
 			run = word[i:end]
 		}
@@ -214,7 +224,7 @@ func isGenerated(word string) bool {
 	if classesOf(word)&classDigit == 0 {
 		return upper*4 >= len(word) && oddness(word) >= 0.55 && !isWords(word)
 	}
-	odd := oddness(word)
+	odd := oddness(word[:min(len(word), 4*maxChosen)])
 	return odd >= 0.6 || odd >= 0.45 && !isWords(word)
 }
 
@@ -257,7 +267,7 @@ func oddness(word string) float64 {
 	odd, pairs := 0, 0
 	for i := 1; i < len(word); i++ {
 		a, b := word[i-1], word[i]
-		if !ascii.IsAlnum(a) || !ascii.IsAlnum(b) {
+		if !isInRun(a) || !isInRun(b) {
 			continue
 		}
 		pairs++

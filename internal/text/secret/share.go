@@ -26,18 +26,31 @@ func NewSharing() *Sharing {
 	return &Sharing{Known: NewKnown(maxShared), harmless: map[uint64]struct{}{}, seed: maphash.MakeSeed()}
 }
 
+// Suspects are what one part of a text gives away by itself.
+type Suspects struct{ secrets, unproved []Match }
+
+// Len is their number.
+func (s Suspects) Len() int { return len(s.secrets) + len(s.unproved) }
+
 // Learn notes the secrets in a text that has been through Unescape, if they are whole, and the harmless tokens.
-func (s *Sharing) Learn(text string, isWhole func(start, end int) bool) {
-	for _, m := range recognise(text) {
+func (s *Sharing) Learn(text string, isWhole func(start, end int) bool) Suspects {
+	var found Suspects
+	around := newSurroundings(text)
+	found.secrets = around.guess(scan(text), func() {
+		switch value := text[around.start:around.end]; {
+		case !looksRandom(value, around.shape):
+		case around.isProvedHarmless():
+			s.keep(value)
+		default:
+			found.unproved = append(found.unproved, Match{Kind: KindRandom, Start: around.start, End: around.end})
+		}
+	})
+	for _, m := range found.secrets {
 		if isWhole(m.Start, m.End) {
 			s.Known.Add(text[m.Start:m.End], m.Kind)
 		}
 	}
-	s.eachUnproved(text, func(around *surroundings) {
-		if around.isProvedHarmless() {
-			s.keep(around.text[around.start:around.end])
-		}
-	})
+	return found
 }
 
 // LearnResult notes what a call says of its output: that it is a secret, or that it is made of hashes and ids.
@@ -78,22 +91,6 @@ func (s *Sharing) digest(value string) uint64 {
 	return maphash.String(s.seed, value)
 }
 
-// eachUnproved visits the random-looking tokens that are not yet known to be harmless.
-func (s *Sharing) eachUnproved(text string, visit func(*surroundings)) {
-	around := newSurroundings(text)
-	flat := around.text
-	eachCandidate(flat, func(c candidate) {
-		value := flat[c.start:c.end]
-		if !looksRandom(value, c.shape) || hasHarmlessForm(flat, c) {
-			return
-		}
-		if _, proved := s.harmless[s.digest(value)]; !proved {
-			around.read(c)
-			visit(around)
-		}
-	})
-}
-
 func looksRandom(value string, found shape) bool {
 	switch found {
 	case shapeGenerated:
@@ -108,18 +105,15 @@ func looksRandom(value string, found shape) bool {
 	return false
 }
 
-// Find returns what must be replaced in a text that has been through Unescape, in order and without overlap.
-func (s *Sharing) Find(text string) []Match {
+// Find returns what must be replaced in the text that gave the suspects, in order and without overlap.
+func (s *Sharing) Find(text string, suspects Suspects) []Match {
 	s.Known.lock.RLock()
-	matches := merge(append(recognise(text), s.Known.recall(text)...))
-	s.Known.lock.RUnlock()
-	var random []Match
-	s.eachUnproved(text, func(around *surroundings) {
-		if !around.isProvedHarmless() {
-			random = append(random, Match{Kind: KindRandom, Start: around.start, End: around.end})
-		}
+	defer s.Known.lock.RUnlock()
+	random := slices.DeleteFunc(slices.Clone(suspects.unproved), func(m Match) bool {
+		_, proved := s.harmless[s.digest(text[m.Start:m.End])]
+		return proved
 	})
-	return addApart(matches, random)
+	return addApart(merge(slices.Concat(suspects.secrets, s.Known.recall(text))), random)
 }
 
 // isProvedHarmless reports whether the words around a random token, or its place, say that it is no secret.

@@ -29,8 +29,8 @@ func findInTables(text, raw string) []Match {
 	var current *table
 	for start := 0; start < len(text); {
 		end := indexFrom(text, start, '\n')
-		if line := text[start:rowEnd(raw, start, end)]; current != nil && !isRule(line) {
-			found, isRow := current.secretsIn(line)
+		if current != nil {
+			found, isRow := current.secretsIn(text[start:rowEnd(raw, start, end)])
 			for _, m := range found {
 				matches = append(matches, Match{Kind: m.Kind, Start: start + m.Start, End: start + m.End})
 			}
@@ -49,7 +49,10 @@ func findInTables(text, raw string) []Match {
 // headerStart leaves out the document before a JSON string, of which raw[start:end] ends in the first line.
 func headerStart(raw string, start, end int) int {
 	start = max(start, end-maxHeader-1)
-	for i := end - 1; raw[end] != '\n' && i > start; i-- {
+	if raw[end] == '\n' || strings.IndexByte(raw[start:end], '"') < 0 {
+		return start
+	}
+	for i := end - 1; i > start; i-- {
 		if raw[i] == '"' && raw[i-1] != '\\' {
 			return i + 1
 		}
@@ -92,7 +95,7 @@ func numberEnd(line string) int {
 
 // readHeader returns nil unless the line is a row of titles, of which one names a secret.
 func readHeader(line string) *table {
-	if len(line) > maxHeader || !mayNameSecret(line) || strings.ContainsAny(line, "={}[]<>") {
+	if len(line) > maxHeader || !mayBeHeader(line) {
 		return nil
 	}
 	for _, delimiter := range []string{"|", "│", "┃", "\t", ",", ";", "  "} {
@@ -100,7 +103,7 @@ func readHeader(line string) *table {
 		titles := 0
 		for _, c := range t.cells(line) {
 			title := line[c.start:c.end]
-			if len(title) > maxTitle || strings.Count(title, " ") > 3 || strings.ContainsAny(title, ":.") {
+			if len(title) > maxTitle || strings.Count(title, " ") > 3 || strings.Contains(title, ".") {
 				titles = 0
 				break
 			}
@@ -114,15 +117,23 @@ func readHeader(line string) *table {
 	return nil
 }
 
-func mayNameSecret(line string) bool {
-	for i := 0; i+2 < len(line); i++ {
-		switch [3]byte{line[i] | 0x20, line[i+1] | 0x20, line[i+2] | 0x20} {
-		case [3]byte{'p', 'a', 's'}, [3]byte{'p', 'w', 'd'}, [3]byte{'s', 'e', 'c'}, [3]byte{'t', 'o', 'k'}, [3]byte{'k', 'e', 'y'}:
-			return true
+// mayBeHeader reports whether a line has part of a secret's name, and none of the signs of code.
+func mayBeHeader(line string) bool {
+	var recent uint32
+	found := false
+	for i := range len(line) {
+		if signsOfCode[line[i]] {
+			return false
+		}
+		switch recent = recent<<8&0xffffff | uint32(line[i]|0x20); recent {
+		case 'p'<<16 | 'a'<<8 | 's', 'p'<<16 | 'w'<<8 | 'd', 's'<<16 | 'e'<<8 | 'c', 't'<<16 | 'o'<<8 | 'k', 'k'<<16 | 'e'<<8 | 'y':
+			found = true
 		}
 	}
-	return false
+	return found
 }
+
+var signsOfCode = [256]bool{'=': true, '{': true, '}': true, '[': true, ']': true, '<': true, '>': true, ':': true}
 
 func roleOfTitle(title string) role {
 	if found := roleOf(strings.ToLower(title)); found > plainKey {
@@ -158,6 +169,9 @@ func (t *table) cells(line string) []cell {
 
 // secretsIn returns the secrets of a line, and whether it is a row at all.
 func (t *table) secretsIn(line string) (matches []Match, isRow bool) {
+	if isRule(line) {
+		return nil, true
+	}
 	cells := t.cells(line)
 	aligned := t.delimiter == "  "
 	if len(cells) != len(t.roles) && (!aligned || len(cells) < 2) {

@@ -15,7 +15,6 @@ import (
 	"agentwatch/internal/source/corpus"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/text"
-	"agentwatch/internal/text/secret"
 )
 
 type captureOptions struct {
@@ -59,9 +58,10 @@ func (e *env) capture(ctx context.Context, query string, options captureOptions)
 	if pane == nil || !pane.Captured {
 		return fmt.Errorf("%s has no screen to capture; run it inside tmux", found.Agent.Name)
 	}
-	fixture := corpus.Fixture{Capture: secret.MaskScreen(pane.Capture)}
+	found.ReadSecrets(ctx)
+	fixture := corpus.Fixture{Capture: found.MaskedScreen()}
 	s := screen.Parse(fixture.Capture)
-	s.Title, s.Command = secret.Line(pane.Title), text.OneLine(pane.Command)
+	s.Title, s.Command = found.Secrets.Line(pane.Title), text.OneLine(pane.Command)
 	detectors, _ := e.reach().Detectors() // sight has remarked on them
 	reading := detectors.ReadAs(cmp.Or(strings.ToLower(options.program), found.Agent.Program), s)
 	reading.Version = cmp.Or(found.Agent.Version, reading.Version)

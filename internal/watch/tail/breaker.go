@@ -142,6 +142,7 @@ func (f *follower) breakLoop(ctx context.Context, signal agent.Signal) string {
 	if !found {
 		return ""
 	}
+	loop.Message = f.latest().Secrets.MaskKnown(loop.Message)
 	t.Loop.Announce(f.id, agent.Event{Type: agent.EventLoopBroken, Agent: f.latest().Agent, Message: loop.Message, Finding: &loop})
 	return "agentwatch stopped this call, once, because it repeats a loop. " + strings.TrimSuffix(loop.Message, ".") + ". " +
 		"The same call will fail in the same way. Find the cause of that error and try another approach, or tell the user what is in the way."

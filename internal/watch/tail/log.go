@@ -10,6 +10,7 @@ import (
 	"agentwatch/internal/history"
 	"agentwatch/internal/judge/quota"
 	"agentwatch/internal/source/transcript"
+	"agentwatch/internal/text/secret"
 )
 
 // tailed is one log.
@@ -83,10 +84,11 @@ type sideNotes struct {
 	quotas []agent.Quota
 }
 
-func (l *tailed) read(ctx context.Context) (sideNotes, error) {
+func (l *tailed) read(ctx context.Context, secrets *secret.Known) (sideNotes, error) {
 	var found sideNotes
 	var failure *agent.APIError
 	err := l.reviewer.Read(ctx, func(entry agent.Entry) {
+		history.Learn(secrets, entry)
 		switch entry := entry.(type) {
 		case agent.Restart:
 			l.judged, l.recent = false, recentSteps{}

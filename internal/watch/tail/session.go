@@ -82,7 +82,7 @@ func (s *session) readLog(l *tailed) error {
 	if l == s.main && s.window > 0 {
 		l.reviewer.SetWindow(s.window)
 	}
-	found, err := l.read(t.ctx)
+	found, err := l.read(t.ctx, s.follower.latest().Secrets)
 	if errors.Is(err, fs.ErrNotExist) {
 		l.reviewer, l.unread = nil, false
 		return nil
@@ -200,6 +200,7 @@ func (s *session) judge() (*history.Review, []agent.Finding) {
 			logs = append(logs, l)
 		}
 	}
+	review.MaskKnown(s.follower.latest().Secrets)
 	s.loadAcks(review)
 	review.ApplyAcks(s.acks)
 	news := s.newsIn(s.main, review)
