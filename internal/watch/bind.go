@@ -85,6 +85,9 @@ func bindTranscripts(ctx context.Context, look *Look, subjects, settled []*subje
 		}
 	}
 	b.bindByElimination(open)
+	for _, s := range subjects {
+		s.endUndoneTurn()
+	}
 }
 
 func formatsOf(s *subject) transcript.Formats {

@@ -89,7 +89,7 @@ func (b *binder) bindByElimination(subjects []*subject) {
 			b.bind(s, seen[0], "of the logs of its folder, its screen shows this one's last turn")
 		case len(logs) == 1 && claimants[logs[0].Key()] == 1 && !mayBeOthers:
 			b.bind(s, logs[0], cmp.Or(s.report.Proof, "it is the only log of its folder that has changed since it began"))
-		case kept >= 0 && len(seen) == 0 && viewers[b.earlier[s]] == 0 && (!mayBeOthers || isOpen(b.turnOf(logs[kept]))):
+		case kept >= 0 && len(seen) == 0 && viewers[b.earlier[s]] == 0 && (!mayBeOthers || b.turnOf(logs[kept]).Open()):
 			b.bind(s, logs[kept], "an earlier look showed it to be its own")
 		case len(logs) == 0:
 			s.binding.Why = "no log of its folder has changed since it began"
@@ -117,7 +117,7 @@ func (b *binder) strayTurns(s *subject, candidates map[*subject][]transcript.Log
 	for _, log := range candidates[s] {
 		// The pane that took the prompt has drawn something since. tmux counts in whole seconds.
 		t := b.turnOf(log)
-		if b.owners[log.Key()] != nil || !isOpen(t) || t.Prompt.Time.Sub(s.pane.Activity) > 2*time.Second {
+		if b.owners[log.Key()] != nil || !t.Open() || t.Prompt.Time.Sub(s.pane.Activity) > 2*time.Second {
 			continue
 		}
 		turns = append(turns, t)

@@ -11,6 +11,7 @@ import (
 	"agentwatch/internal/history"
 	"agentwatch/internal/judge/state"
 	"agentwatch/internal/source/screen"
+	"agentwatch/internal/text"
 	"agentwatch/internal/text/secret"
 )
 
@@ -95,7 +96,7 @@ const strayTurn = 10 * time.Minute
 func (s *subject) transcriptEvidence(now time.Time) agent.Evidence {
 	e := agent.Evidence{Source: agent.SourceTranscript, Note: s.binding.Why}
 	if s.turn == nil {
-		isRecent := func(t *history.Turn) bool { return isOpen(t) && now.Sub(t.Logged) < strayTurn }
+		isRecent := func(t *history.Turn) bool { return t.Open() && now.Sub(t.Logged) < strayTurn }
 		if i := slices.IndexFunc(s.mayOwn, isRecent); i >= 0 {
 			e.State, e.At, e.Note = agent.Unknown, s.mayOwn[i].Logged, "a log that may be its own has an open turn; "+e.Note
 		}
@@ -112,22 +113,36 @@ func (s *subject) transcriptEvidence(now time.Time) agent.Evidence {
 	case len(t.Pending) > 0:
 		e.State, e.Detail, e.Confidence, e.Weak = agent.Working, "Running a tool, or waiting for approval", 0.55, true
 		seen = "a call has no result"
-	case isOpen(t) && now.Sub(t.Logged) < state.SilentTurn:
+	case t.Open() && now.Sub(t.Logged) < state.SilentTurn:
 		e.State, e.Confidence, seen = agent.Working, 0.6, "the turn has not ended"
-	case isOpen(t):
+	case t.Open():
 		e.State, seen = agent.Unknown, "the turn has not ended, but nothing has been logged for "+state.SilentTurn.String()
 	}
 	e.At, e.Note = s.turn.Logged, seen+"; bound because "+s.binding.Why
 	return e
 }
 
+// endUndoneTurn ends a turn that the log leaves open although its prompt is back in the box. Some agents do just that on
+// an Esc before their first word.
+func (s *subject) endUndoneTurn() {
+	t, r := s.turn, s.reading
+	if t == nil || !t.MayHaveStopped() || r == nil || r.State != agent.Idle || r.BoxText == "" {
+		return
+	}
+	// A box that has only just been submitted still holds the prompt, too.
+	isLater := s.pane.Seen.Sub(t.Logged) > longHold
+	if isLater && text.Printed(r.BoxText) == text.Printed(secret.Mask(t.Prompt.Text)) {
+		t.Add(agent.TurnEnd{Time: t.Logged, Interrupted: true})
+	}
+}
+
 // updateTurns reads what has been added to the subject's log, or to those that may be its own. It reports whether the
 // bound one could be read.
 func (s *subject) updateTurns(ctx context.Context) bool {
 	s.mayOwn = slices.DeleteFunc(s.mayOwn, func(t *history.Turn) bool { return t.Update(ctx) != nil })
-	return s.turn == nil || s.turn.Update(ctx) == nil
-}
-
-func isOpen(t *history.Turn) bool {
-	return !t.Ended && t.Failure == nil && (len(t.Pending) > 0 || t.Reply == "" && !t.Logged.IsZero())
+	if s.turn != nil && s.turn.Update(ctx) != nil {
+		return false
+	}
+	s.endUndoneTurn()
+	return true
 }

@@ -58,7 +58,7 @@ func (s *subject) motionSince(earlier *screen.Reading, passed time.Duration) age
 // mayTimeATurn rules out a timer that ran before the last turn ended, or that a footer has had from the start.
 func (s *subject) mayTimeATurn(timer screen.Timer) bool {
 	began := s.pane.Seen.Add(-timer.Value)
-	if s.turn != nil && !isOpen(s.turn) && began.Before(s.turn.Logged) {
+	if s.turn != nil && !s.turn.Open() && began.Before(s.turn.Logged) {
 		return false
 	}
 	return !timer.InFooter || began.After(s.running.launcher().Started.Add(startUp))
