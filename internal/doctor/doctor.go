@@ -12,6 +12,7 @@ import (
 
 	"agentwatch/internal/api"
 	"agentwatch/internal/config"
+	"agentwatch/internal/history/account"
 	"agentwatch/internal/reach"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/transcript"
@@ -69,6 +70,7 @@ type exam struct {
 	config    func() (config.Config, error)
 	detectors func() (screen.Catalog, []error)
 	look      func() (*watch.Look, error)
+	accounts  func() account.Finder
 	logs      func() ([]transcript.Log, []error)
 	daemon    func() (api.Status, error)
 }
@@ -135,6 +137,7 @@ func newExam(ctx context.Context, setup Setup) *exam {
 	x.dirs, _ = config.FindDirs(setup.Getenv) // the folders' area reports a failure
 	x.config = sync.OnceValues(x.loadConfig)
 	x.detectors = sync.OnceValues(x.Detectors)
+	x.accounts = sync.OnceValue(func() account.Finder { return x.findAccounts(ctx) })
 	x.logs = sync.OnceValues(x.findLogs)
 	x.daemon = sync.OnceValues(func() (api.Status, error) { return x.askDaemon(ctx) })
 	x.look = sync.OnceValues(func() (*watch.Look, error) {

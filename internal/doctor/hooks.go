@@ -9,16 +9,24 @@ import (
 )
 
 func (x *exam) examineHooks(ctx context.Context) []Result {
-	installer := install.Installer{Places: x.places(), Binary: x.Binary, Receipts: x.dirs.HookReceipts(), DryRun: true}
+	installer := install.Installer{Places: x.accounts().Places, Binary: x.Binary, Receipts: x.dirs.HookReceipts(), DryRun: true}
 	var results []Result
 	var without []string
+	folders := x.accounts().Folders()
 	for _, dialect := range program.Hooks {
-		status, _ := installer.Status(ctx, dialect) // a failure is among its problems
-		switch {
-		case status.State == install.NotInstalled && installer.Uses(dialect):
-			without = append(without, dialect.Program)
-		case status.State != install.NotInstalled:
-			results = append(results, hookResults(status)...)
+		for _, target := range installer.Targets(dialect, folders[dialect.Program]) {
+			if target.IsLeftOut() {
+				continue
+			}
+			status, _ := target.Status(ctx, dialect) // a failure is among its problems
+			switch {
+			case status.State != install.NotInstalled:
+				results = append(results, hookResults(status)...)
+			case target.Dir != "":
+				without = append(without, dialect.Program+" in "+target.Dir)
+			case target.Uses(dialect):
+				without = append(without, dialect.Program)
+			}
 		}
 	}
 	if len(without) > 0 {

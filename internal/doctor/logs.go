@@ -5,30 +5,32 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"agentwatch/internal/agent"
+	"agentwatch/internal/history"
+	"agentwatch/internal/history/account"
 	"agentwatch/internal/program"
 	"agentwatch/internal/source/screen"
 	"agentwatch/internal/source/transcript"
 )
 
-func (x *exam) places() transcript.Places {
-	return transcript.Places{Home: x.dirs.Home, Getenv: x.Getenv}
+func (x *exam) findAccounts(ctx context.Context) account.Finder {
+	finder, _ := x.Accounts(ctx) // the folders' area reports a missing home
+	finder.ReadOnly = true
+	return finder
 }
 
 func (x *exam) findLogs() ([]transcript.Log, []error) {
 	if x.dirs.Home == "" {
 		return nil, nil
 	}
-	places := x.places()
-	if dir, err := os.Getwd(); err == nil {
-		places.Projects = []string{dir}
-	}
-	return program.Transcripts.Find(places)
+	return x.accounts().Logs()
 }
 
 // logsOf lists a program's sessions that are not empty, newest first.
@@ -49,39 +51,83 @@ func (x *exam) examineLogs(ctx context.Context) []Result {
 			programs = append(programs, format.Program)
 		}
 	}
-	for _, name := range programs {
-		if logs := x.logsOf(name); len(logs) > 0 {
-			results = append(results, examineNewest(ctx, logs))
-		} else {
-			results = append(results, x.examineVariables(name)...)
-		}
-	}
 	_, problems := x.logs()
-	for _, err := range problems {
+	problems = slices.Clone(problems)
+	for _, name := range programs {
+		for _, logs := range x.byAccount(x.logsOf(name)) {
+			found := fmt.Sprintf("%s: %s in %s", name, counted(len(logs), "session"), commonFolder(logs))
+			unread, err := examineNewest(ctx, logs)
+			problems = append(problems, unread...)
+			switch {
+			case err != nil:
+				results = append(results, problem(Warning, found+", but the newest cannot be read: "+err.Error(), makeReadable))
+			case len(unread) < len(logs):
+				results = append(results, fine("%s", found))
+			}
+		}
+		results = append(results, x.examineVariables(name)...)
+	}
+	unread, others := transcript.ByCause(problems, time.Time{})
+	for _, err := range unread {
+		fix := "upgrade agentwatch, as the agent may have changed its format"
+		if err.Cause == transcript.CauseNoUsage {
+			fix = "have the model's server or gateway report usage; if it does, " + fix
+		}
+		results = append(results, Result{Status: Warning, Message: err.Error(), Fix: fix})
+	}
+	for _, err := range others {
 		results = append(results, Result{Status: Warning, Message: err.Error(), Fix: makeReadable})
 	}
 	if len(results) == 0 {
 		return []Result{{Status: Note, Message: "no agent has written a log yet",
-			Fix: "run an agent; if one has run, give this shell the variables with which you move its folder"}}
+			Fix: "run an agent; if one has run with its folder outside your home, give this shell the variable that moves it"}}
 	}
 	return results
 }
 
-// examineNewest reads the end of the newest log, where a change of format would show first.
-func examineNewest(ctx context.Context, logs []transcript.Log) Result {
-	found := fmt.Sprintf("%s: %s in %s", logs[0].Format.Program, counted(len(logs), "session"), commonFolder(logs))
-	_, err := readVersion(ctx, logs[0])
-	if err == nil && logs[0].Format.NewParser != nil {
-		_, err = program.Transcripts.Identify(logs[0].Path)
+// byAccount groups a program's logs by the folder of their account, the usual one first.
+func (x *exam) byAccount(logs []transcript.Log) (groups [][]transcript.Log) {
+	accounts, byFolder := map[string]string{}, map[string][]transcript.Log{}
+	for _, log := range logs {
+		dir := filepath.Dir(log.Path)
+		if _, known := accounts[dir]; !known {
+			accounts[dir] = program.AccountOf(log.Format.Program, log.Path, x.dirs.Home)
+		}
+		byFolder[accounts[dir]] = append(byFolder[accounts[dir]], log)
 	}
-	switch {
-	case errors.Is(err, transcript.ErrNotTranscript):
-		return Result{Status: Warning, Message: found + ", but the newest is in no known format: " + logs[0].Path,
-			Fix: "upgrade agentwatch, as the agent may have changed its format"}
-	case err != nil:
-		return problem(Warning, found+", but the newest cannot be read: "+err.Error(), makeReadable)
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		groups = append(groups, byFolder[folder])
 	}
-	return fine("%s", found)
+	return groups
+}
+
+// These bound the reading of an account's newest logs, where a change of format shows first.
+const (
+	maxExamined      = 20
+	maxExaminedBytes = 16 << 20
+)
+
+// examineNewest gives the reasons why the newest logs are not understood. It fails if the very newest cannot be read.
+func examineNewest(ctx context.Context, logs []transcript.Log) (unread []error, err error) {
+	var size int64
+	for i, log := range logs[:min(len(logs), maxExamined)] {
+		var cause *transcript.FormatError
+		size += log.Size
+		if size <= maxExaminedBytes {
+			cause, err = transcript.Examine(ctx, log)
+		} else if i == 0 {
+			var turn *history.Turn
+			turn, err = history.ReadTurn(ctx, log)
+			cause = turn.Unread()
+		}
+		if err != nil && i == 0 {
+			return nil, err
+		}
+		if cause != nil {
+			unread = append(unread, cause)
+		}
+	}
+	return unread, nil
 }
 
 func commonFolder(logs []transcript.Log) string {
@@ -96,15 +142,9 @@ func commonFolder(logs []transcript.Log) string {
 
 // examineVariables finds the variables that send the search for a program's logs to a folder that is not there.
 func (x *exam) examineVariables(name string) (results []Result) {
-	var asked []string
-	places := transcript.Places{Home: x.dirs.Home, Getenv: func(variable string) string {
-		asked = append(asked, variable)
-		return x.Getenv(variable)
-	}}
-	slices.DeleteFunc(slices.Clone(program.Transcripts), func(f *transcript.Format) bool { return f.Program != name }).Find(places)
-	for _, variable := range slices.Compact(slices.Sorted(slices.Values(asked))) {
+	for _, variable := range program.VariablesOf(name) {
 		// The XDG folders are for all programs, and need not exist.
-		folder := places.Expand(x.Getenv(variable))
+		folder := x.accounts().Places.Expand(x.Getenv(variable))
 		if _, err := os.Stat(folder); filepath.IsAbs(folder) && !strings.HasPrefix(variable, "XDG_") && err != nil {
 			results = append(results, Result{Status: Warning, Message: fmt.Sprintf("%s: %s is %s: %v", name, variable, folder, errors.Unwrap(err)),
 				Fix: "correct " + variable + ", or unset it"})

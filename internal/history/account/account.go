@@ -77,6 +77,8 @@ func (f Finder) accounts() []Account {
 			all = append(all, Account{Program: home.Program, origin: remembered})
 		}
 	}
+	// Of two folders or logs that are alike, the first is taken.
+	slices.SortStableFunc(all, func(a, b Account) int { return f.rank(a) - f.rank(b) })
 	seen := map[string]bool{}
 	return slices.DeleteFunc(all, func(a Account) bool {
 		key := a.key()
@@ -84,6 +86,22 @@ func (f Finder) accounts() []Account {
 		seen[key] = true
 		return known
 	})
+}
+
+// rank puts a folder that is in use before the others, then those that are no links, and backups last.
+func (f Finder) rank(a Account) int {
+	home := program.HomeOf(a.Program)
+	if home == nil || a.origin == running {
+		return 0
+	}
+	dir := home.Dir(a.Places(f.Places))
+	if hasBackupName(dir, f.Places) {
+		return 3
+	}
+	if _, err := os.Readlink(dir); err == nil {
+		return 2
+	}
+	return 1
 }
 
 func (a Account) key() string {

@@ -16,8 +16,6 @@ func (f Finder) Logs() ([]transcript.Log, []error) {
 	if len(accounts) == 0 {
 		return logs, problems
 	}
-	// Of two copies that are alike the first stays, so backups come last.
-	slices.SortStableFunc(accounts, func(a, b Account) int { return f.backupRank(a) - f.backupRank(b) })
 	all := newLogSet(logs)
 	for _, account := range accounts {
 		found, failures := program.Transcripts.Of(account.Program).Find(account.Places(f.Places))
@@ -32,13 +30,6 @@ func (f Finder) Logs() ([]transcript.Log, []error) {
 	}
 	slices.SortStableFunc(all.logs, func(a, b transcript.Log) int { return b.Modified.Compare(a.Modified) })
 	return all.logs, transcript.Grouped(problems)
-}
-
-func (f Finder) backupRank(a Account) int {
-	if home := program.HomeOf(a.Program); home != nil && hasBackupName(home.Dir(a.Places(f.Places)), f.Places) {
-		return 1
-	}
-	return 0
 }
 
 // logSet holds logs, none of which is a copy of another that was added.

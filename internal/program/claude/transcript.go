@@ -226,6 +226,10 @@ func (p *logParser) assistant(line *logLine, thread string, at time.Time) {
 	said, calls := splitContent(message.content, "tool_use")
 	if strings.TrimSpace(said) != "" {
 		p.recorder.Note(line.uuid.String(), agent.Reply{Thread: thread, Time: at, Text: said})
+		// A subagent, a run without a screen and older versions log no other end.
+		if message.stopReason.Is("end_turn") {
+			p.recorder.Note("end "+line.uuid.String(), agent.TurnEnd{Thread: thread, Time: at})
+		}
 	}
 	for _, call := range calls {
 		step := toolStep(call.name.String(), call.input)

@@ -41,7 +41,7 @@ func listSessions(path, filter string, args ...any) ([]transcript.Log, error) {
 		JOIN transcript_events e ON e.session_id = w.session_id
 			AND e.seq = (SELECT max(seq) FROM transcript_events WHERE session_id = w.session_id) `
 	var logs []transcript.Log
-	err := database.Read(context.Background(), path, func(db database.Snapshot) error {
+	err := database.ReadLog(context.Background(), path, func(db database.Snapshot) error {
 		if !holdsTranscripts(db) { // before 2026.8 the file held other things only
 			return db.CheckOtherTables()
 		}
@@ -62,7 +62,7 @@ func listSessions(path, filter string, args ...any) ([]transcript.Log, error) {
 }
 
 func loadSession(ctx context.Context, log transcript.Log, recorder *transcript.Recorder) error {
-	return database.Read(ctx, log.Path, func(db database.Snapshot) error {
+	return database.ReadLog(ctx, log.Path, func(db database.Snapshot) error {
 		info := agent.SessionInfo{ID: log.Session}
 		if log.Subagent {
 			info.Agent = log.Session

@@ -12,7 +12,7 @@ import (
 // ExportFromDatabase writes a session's rows as the lines that earlier versions kept in a file.
 func ExportFromDatabase(ctx context.Context, log transcript.Log, out io.Writer) error {
 	lines := bufio.NewWriter(out)
-	err := database.Read(ctx, log.Path, func(db database.Snapshot) error {
+	err := database.ReadLog(ctx, log.Path, func(db database.Snapshot) error {
 		return eachEvent(db, log.Session, func(event []byte) {
 			_, _ = lines.Write(event) // Flush reports it
 			_ = lines.WriteByte('\n')

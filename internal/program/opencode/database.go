@@ -44,7 +44,7 @@ func databaseFormat(program string, fits func(database.Snapshot) bool) *transcri
 		Sessions: allSessions,
 		Subagents: func(parent transcript.Log) []transcript.Log {
 			var logs []transcript.Log
-			_ = database.Read(context.Background(), parent.Path, func(db database.Snapshot) (err error) {
+			_ = database.ReadLog(context.Background(), parent.Path, func(db database.Snapshot) (err error) {
 				logs, err = listSessions(db, parent.Path, "WHERE s.parent_id = ?", parent.Session)
 				return err
 			}) // what can be read is listed
@@ -102,7 +102,7 @@ func layouts(db database.Snapshot) (found []layout) {
 func holdsSessions(db database.Snapshot) bool { return len(layouts(db)) > 0 }
 
 func allSessions(path string) (logs []transcript.Log, err error) {
-	err = database.Read(context.Background(), path, func(db database.Snapshot) (err error) {
+	err = database.ReadLog(context.Background(), path, func(db database.Snapshot) (err error) {
 		if !holdsSessions(db) {
 			return db.NoKnownTables()
 		}

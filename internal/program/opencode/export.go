@@ -76,7 +76,7 @@ func withField(object rawjson.Value, name string, value []byte) []byte {
 // ExportFromDatabase writes a session as `opencode export` does.
 func ExportFromDatabase(ctx context.Context, log transcript.Log, out io.Writer) error {
 	var w *exportWriter
-	err := database.Read(ctx, log.Path, func(db database.Snapshot) error {
+	err := database.ReadLog(ctx, log.Path, func(db database.Snapshot) error {
 		return readSession(db, log.Session, true, func(info agent.SessionInfo, created time.Time) messageSink {
 			session := map[string]any{
 				"id": info.ID, "directory": info.Dir, "version": info.Version, "title": info.Title,

@@ -13,7 +13,7 @@ import (
 )
 
 func loadFromDatabase(ctx context.Context, log transcript.Log, recorder *transcript.Recorder) error {
-	return database.Read(ctx, log.Path, func(db database.Snapshot) error {
+	return database.ReadLog(ctx, log.Path, func(db database.Snapshot) error {
 		return readSession(db, log.Session, recorder.WantsSteps(), func(info agent.SessionInfo, created time.Time) messageSink {
 			return newSessionReader(recorder, info, created)
 		})

@@ -93,10 +93,10 @@ func OlderThan(version string) func(agent.SessionInfo) bool {
 
 // The causes that a Reader gives. A report has its own list of the logs with CauseNoUsage.
 const (
-	causeGarbled   = "the content is not JSON, so it may be packed or encrypted in an unknown way"
-	causeUnknown   = "the records are of an unknown kind"
+	causeGarbled   = "the content is not JSON, and may be packed or encrypted"
+	causeUnknown   = "the records are in no known format"
 	causeUnread    = "records of an unknown kind hold token counts, which are left out"
-	CauseNoUsage   = "a model replied, but no token counts were found, so the cost is unknown"
+	CauseNoUsage   = "a model replied, but no token counts were found"
 	causeNoAnswers = "no reply or tool call was found, although a model answered"
 )
 

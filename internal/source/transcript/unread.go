@@ -34,16 +34,16 @@ func NotUnderstood(log Log, cause string) *FormatError {
 
 func (e *FormatError) Error() string {
 	if e.Logs > 1 {
-		return fmt.Sprintf("%d logs of %s are not understood: %s (the newest is %s)", e.Logs, e.Program, e.Cause, e.Path)
+		return fmt.Sprintf("%s: %d logs are not understood, as %s; the newest is %s", e.Program, e.Logs, e.Cause, e.Path)
 	}
-	return fmt.Sprintf("a log of %s is not understood: %s (%s)", e.Program, e.Cause, e.Path)
+	return fmt.Sprintf("%s: a log is not understood, as %s; it is %s", e.Program, e.Cause, e.Path)
 }
 
 // Brief words a FormatError alike for all logs that share its cause, so that a list of problems has it once. Any other
 // error stays as it is.
 func Brief(err error) error {
 	if unread, ok := errors.AsType[*FormatError](err); ok {
-		return fmt.Errorf("a log of %s is not understood: %s; 'agentwatch doctor' names it", unread.Program, unread.Cause)
+		return fmt.Errorf("%s: a log is not understood, as %s; 'agentwatch doctor' names it", unread.Program, unread.Cause)
 	}
 	return err
 }

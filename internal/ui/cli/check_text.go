@@ -89,12 +89,17 @@ func (e *env) printHeadline(review *history.Review, theme score.Theme, active, p
 		news = "nothing urgent; " + counted(active, "thing") + " to keep an eye on"
 	case past > 0:
 		news = "it got past " + counted(past, "problem")
+	case review.NotUnderstood != "":
+		news = "nothing wrong in what could be read"
 	case review.Steps == 0 && len(review.Subagents) == 0:
 		news = "no steps to judge"
 	case review.Scores.Health == nil:
 		news = "nothing risky found"
 	default:
 		news = "no problems found"
+	}
+	if review.NotUnderstood != "" {
+		news += "; the log is not understood in full"
 	}
 	if review.SecurityNotChecked {
 		news += "; security was not checked"
@@ -110,6 +115,9 @@ func (e *env) printHeadline(review *history.Review, theme score.Theme, active, p
 	price := "cost " + notAvailable
 	if review.CostUSD != nil {
 		price = dollars(review.CostUSD)
+		if review.NotUnderstood != "" {
+			price += "+"
+		}
 	}
 	e.printFacts(faint, text.Fit(text.OneLine(review.Title), widestProse/2), review.Program, e.tilde(review.Dir), size, price, contextFact(review.Summary))
 }

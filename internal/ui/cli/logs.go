@@ -16,7 +16,7 @@ func (e *env) remarkOnSkipped(summary history.Summary) {
 		e.remarkTooLong(summary.Transcript, summary.TooLong)
 	}
 	if summary.NotUnderstood != "" {
-		e.remark("warning: %s is not understood in full: %s", summary.Transcript, summary.NotUnderstood)
+		e.remark("warning: %s is not understood in full, as %s", summary.Transcript, summary.NotUnderstood)
 	} else if others := summary.SkippedLines - summary.TooLong; others > 0 {
 		e.remark("%s: skipped %s", summary.Transcript, counted(others, "torn or unknown line"))
 	}

@@ -58,7 +58,8 @@ func reportGaps(report *history.Report) []string {
 		gaps = append(gaps, "No usage in the log, so cost n/a: "+strings.Join(counts, ", ")+".")
 	}
 	for _, unread := range report.NotUnderstood {
-		gaps = append(gaps, "Not counted in full, as "+unread.Error()+". A newer agentwatch may read more.")
+		gaps = append(gaps, fmt.Sprintf("Not understood, so not counted in full: %s, as %s. See %s.",
+			counted(unread.Logs, unread.Program+" log"), unread.Cause, unread.Path))
 	}
 	return gaps
 }

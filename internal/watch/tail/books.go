@@ -32,6 +32,9 @@ type books struct {
 	recount atomic.Bool
 	// levels are those last announced, by subject. Only keep uses them.
 	levels map[string]int
+	// noted are the agents whose accounts keep has remembered. unread counts the causes that indexAll last reported.
+	noted  map[*follower]bool
+	unread int
 
 	lock    sync.Mutex
 	changed map[string]transcript.Log
@@ -98,6 +101,7 @@ func (b *books) quotas() []agent.QuotaUse {
 // keep stores what has changed, and then says what is running out.
 func (b *books) keep() {
 	b.indexChanged()
+	b.rememberAccounts()
 	b.saveQuotas()
 	b.announceQuotas()
 	b.announceGaps(time.Now())
@@ -160,21 +164,16 @@ func (b *books) indexAll() {
 }
 
 func (b *books) indexEverywhere(db *store.Store) error {
-	t, places := b.tails, b.tails.Places
-	var err error
-	if places.Projects, err = db.ProjectsWithLogs(t.ctx); err != nil {
+	t := b.tails
+	projects, err := db.ProjectsWithLogs(t.ctx)
+	if err != nil {
 		return err
 	}
-	for _, f := range t.all() {
-		if dir := f.latest().Agent.Dir; dir != "" && !slices.Contains(places.Projects, dir) {
-			places.Projects = append(places.Projects, dir)
-		}
-	}
-	logs, problems := program.Transcripts.Find(places)
+	accounts := t.Accounts()
+	accounts.Places.Projects = append(accounts.Places.Projects, projects...)
+	logs, problems := accounts.Logs()
 	indexed, err := history.Indexer{Store: db, Workers: 1}.Index(t.ctx, logs)
-	if problems = append(problems, indexed.Problems...); len(problems) > 0 {
-		t.Log.Warn("some logs are not counted in full", "logs", len(problems), "first", secret.Line(problems[0].Error()))
-	}
+	b.reportUncounted(append(problems, indexed.Problems...))
 	if err != nil {
 		return err
 	}

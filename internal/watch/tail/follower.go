@@ -3,6 +3,7 @@ package tail
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -178,8 +179,19 @@ func (f *follower) catchUp() {
 		f.restUntil = f.restUntil.Add(min(restFactor*time.Since(began), t.pace.rescan))
 		t.lock.Unlock()
 	}
+	if unread, ok := errors.AsType[*transcript.FormatError](err); ok && unread.Path == log.Key() {
+		f.withdraw()
+	}
 	t.report(f.id, string(agent.SourceTranscript), err)
 	f.publish()
+}
+
+// withdraw takes back the verdict on a log that has turned out not to be understood.
+func (f *follower) withdraw() {
+	f.session.main.review = nil
+	f.tails.lock.Lock()
+	defer f.tails.lock.Unlock()
+	f.review, f.health = nil, agent.Health{}
 }
 
 // leave ends the session, after a look at its last lines. What the next log holds from before those was there when it

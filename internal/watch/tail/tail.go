@@ -252,7 +252,7 @@ func (t *Tails) Problems() []agent.Problem {
 func (t *Tails) report(work, source string, err error) {
 	var problem agent.Problem
 	if err != nil {
-		problem = agent.Problem{Source: source, Message: secret.Line(err.Error())}
+		problem = agent.Problem{Source: source, Message: secret.Line(transcript.Brief(err).Error())}
 	}
 	t.lock.Lock()
 	changed := t.problems[work] != problem && t.ctx.Err() == nil

@@ -38,7 +38,7 @@ func Read(ctx context.Context, path string, read func(Snapshot) error) error {
 			break
 		}
 	}
-	return Snapshot{Path: path}.explain(err)
+	return err
 }
 
 const attempts = 4

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"regexp"
@@ -21,8 +22,9 @@ func (s Snapshot) NotUnderstood(cause string) error {
 	return transcript.NotUnderstood(log, cause)
 }
 
-// explain recognises SQLite's errors that come from another format.
-func (s Snapshot) explain(err error) error {
+// ReadLog is Read for a database of sessions. It recognises SQLite's errors that come from another format.
+func ReadLog(ctx context.Context, path string, read func(Snapshot) error) error {
+	s, err := Snapshot{Path: path}, Read(ctx, path, read)
 	switch message := fmt.Sprint(err); {
 	case strings.Contains(message, "no such column"), strings.Contains(message, "no such table"):
 		return s.NotUnderstood("the database lacks a table or a column that is read")
