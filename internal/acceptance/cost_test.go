@@ -9,11 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/history"
 	"agentwatch/internal/judge/cost"
 	"agentwatch/internal/lab"
+	"agentwatch/internal/lab/browser"
 	"agentwatch/internal/lab/model"
 )
 
@@ -155,4 +157,32 @@ func TestABudgetSaysWhatItCannotSee(t *testing.T) {
 	equal(t, "events", len(u.awaitEventsOfType(agent.EventBudget)), 1)
 	doctor := strings.Join(strings.Fields(u.Agentwatch("doctor").Stdout), " ")
 	contains(t, doctor, "the budget cannot see what codex-", "no price for house-model", `the price for "hose-model" matches no model`)
+}
+
+func TestTheDashboardsShowUnknownDaysAndEachPool(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	const line = `{"type":"assistant","sessionId":"old","cwd":"/shop","timestamp":%q,` +
+		`"message":{"id":"m","model":"claude-haiku-4-5","content":[],"usage":{"input_tokens":6000000}}}`
+	u.WriteFile(".claude/projects/-shop/old.jsonl", fmt.Sprintf(line, time.Now().UTC().AddDate(0, 0, -2).Format(time.RFC3339)))
+	u.WriteFile(".config/agentwatch/config.yaml", "web: {enabled: true}\n")
+	p := u.migratingClaude()
+	u.Must("agentwatch", "daemon", "start")
+	u.awaitVerdict(p, agent.VerdictOK)
+	const limits = `{"session_id": "aaaa", "rate_limits": {"seven_day": {"used_percentage": 31}, "seven_day_opus": {"used_percentage": 62}}}`
+	u.Exec(lab.Command{Args: []string{"agentwatch", "statusline"}, Stdin: limits})
+
+	terminal := u.Shell(lab.Options{Cols: 140, Rows: 40})
+	terminal.Submit("agentwatch watch-all")
+	terminal.WaitFor(`claude Opus 7d`)
+	terminal.Keys("c")
+	screen := terminal.WaitFor(`unknown before(.|\n)*(n/a +){4}`)
+	contains(t, screen, "claude 7d", "31%", "62%")
+
+	tab := browser.Start(t, u.Lab)
+	tab.Open(u.webLink())
+	tab.Click(`.views a[href="#/cost"]`)
+	for selector, text := range map[string]string{".bar": "n/a", ".note": "$2.00 a day on average", ".label": "Claude Opus 7d"} {
+		tab.WaitText(selector, text)
+	}
 }

@@ -144,3 +144,14 @@ func BenchmarkScrape(b *testing.B) {
 		w.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/metrics", nil))
 	}
 }
+
+func TestEachPoolHasItsOwnQuotaSeries(t *testing.T) {
+	w := newWorld(t)
+	w.Observe(agent.Snapshot{Quotas: []agent.QuotaUse{
+		{Program: "codex", PeriodSeconds: 60, UsedPercent: 50},
+		{Program: "codex", PeriodSeconds: 60, UsedPercent: 25, Limit: "spark"},
+		{Program: "codex", PeriodSeconds: 60, UsedPercent: 75, Account: "work"},
+	}})
+	const name = "agentwatch_quota_used_ratio"
+	w.expectAfter(0, scrape.Samples{name + "{codex,60}": 0.5, name + "{codex,60,spark}": 0.25, name + "{codex,60,work}": 0.75})
+}
