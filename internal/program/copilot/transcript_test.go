@@ -98,3 +98,15 @@ func TestFind(t *testing.T) {
 func FuzzTranscript(f *testing.F) {
 	logtest.Fuzz(f, Transcript, start+run("1", 10, 100, 10)+run("2", 5, 60, 5))
 }
+
+func TestASummaryIsPaidForAndAutopilotEndsByACall(t *testing.T) {
+	logtest.Expect(t, logtest.ReadText(t, Transcript, `{"type":"session.start","id":"0","data":{"sessionId":"s"}}
+{"type":"session.usage_record","id":"1","data":{"usage":{"inputTokens":4000,"outputTokens":50}}}
+{"type":"session.compaction_complete","id":"2","data":{"success":true,"compactionTokensUsed":{"inputTokens":101,"outputTokens":7}}}
+{"type":"session.task_complete","id":"3","data":{}}
+{"type":"assistant.turn_end","id":"4","data":{}}
+`), `
+		compaction
+		turn end
+		2 responses: 4101 in, 57 out, 0 cache read, 0 cache write; 0 skipped`)
+}

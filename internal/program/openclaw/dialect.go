@@ -12,6 +12,7 @@ import (
 )
 
 var dialect = pi.Dialect{
+	NewestVersion: 4,
 	Tools: pi.Tools.With(transcript.Tools{
 		"exec":           {Kind: agent.StepCommand, Command: "command", Dir: "workdir"},
 		"process":        {Polls: true, Command: "data literal text"},

@@ -115,6 +115,7 @@ const endings = `{"info":{"id":"ses_1","directory":"/shop","time":{"created":100
  {"id":"7","type":"step-finish","tokens":{"total":28,"input":20,"output":5,"reasoning":3}}]},
 {"info":{"id":"b","role":"assistant","summary":true,"time":{"completed":2000}},"parts":[{"id":"8","type":"text","text":"So far"}]},
 {"info":{"id":"c","role":"assistant","error":{"name":"APIError","data":{"message":"Too many","statusCode":429}}},"parts":[]},
+{"info":{"id":"retried","role":"assistant","time":{"completed":3000}},"parts":[]},
 {"info":{"id":"d","role":"from-the-future"}}
 ]}`
 
@@ -127,6 +128,7 @@ func TestForksSeveralRequestsAndEndings(t *testing.T) {
 		interrupted
 		compaction
 		API error 429 "Too many"
+		interrupted
 		2 responses: 30 in, 13 out, 0 cache read, 0 cache write; 1 skipped`)
 }
 

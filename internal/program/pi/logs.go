@@ -12,7 +12,7 @@ var Transcript = &transcript.Format{
 	Find:      findLogs,
 	Recognise: Recognise,
 	NewParser: func(_ transcript.Log, recorder *transcript.Recorder) transcript.Parser {
-		return NewParser(recorder, Dialect{Tools: Tools})
+		return NewParser(recorder, Dialect{Tools: Tools, NewestVersion: 3})
 	},
 }
 

@@ -15,14 +15,13 @@ import (
 // Dialect is how a program's use of the format differs from another's.
 type Dialect struct {
 	Tools transcript.Tools
+	// NewestVersion is the newest version of the format that the program is known to write.
+	NewestVersion int64
 	// The functions may be nil.
 	Synthetic func(model string) bool                                       // the message is a notice that no model wrote
 	Typed     func(prompt string) string                                    // removes what the program added
 	Amend     func(result agent.Result, details rawjson.Value) agent.Result // reads a result's further fields
 }
-
-// newestVersion is the newest version of the format that is known.
-const newestVersion = 3
 
 // Parser reads the entries of one session.
 type Parser struct {
@@ -57,7 +56,7 @@ func (p *Parser) Line(raw []byte) bool {
 	key := entry.Get("id").String()
 	switch entry.Get("type").String() {
 	case "session":
-		p.recorder.FormatVersion(entry.Get("version"), newestVersion)
+		p.recorder.FormatVersion(entry.Get("version"), p.dialect.NewestVersion)
 		p.recorder.Describe(agent.SessionInfo{ID: key, Dir: entry.Get("cwd").String()})
 		if entry.Get("parentSession").Exists() || entry.Get("branchedFrom").Exists() {
 			p.state.Forked = at

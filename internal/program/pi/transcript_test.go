@@ -77,3 +77,17 @@ func TestFind(t *testing.T) {
 func FuzzTranscript(f *testing.F) {
 	logtest.Fuzz(f, Transcript, early)
 }
+
+func TestUsageBesideTheMessages(t *testing.T) {
+	session := logtest.ReadText(t, Transcript, `{"type":"session","version":3,"id":"s","cwd":"/shop"}
+{"type":"message","id":"1","message":{"role":"system","content":""}}
+{"type":"message","id":"2","message":{"role":"assistant","model":"big","stopReason":"deferred","usage":{"input":10,"output":1}}}
+{"type":"message","id":"3","message":{"role":"toolResult","toolCallId":"c","usage":{"input":200,"output":20}}}
+{"type":"usage","id":"4","kind":"cache_warm","model":"small","usage":{"cacheRead":5000}}
+{"type":"context_edit","id":"5"}
+`)
+	logtest.Expect(t, session, "3 responses: 210 in, 21 out, 5000 cache read, 0 cache write; 0 skipped")
+	if warming := session.Responses[2]; warming.Model != "small" || warming.ContextFill() != 0 {
+		t.Errorf("warming the cache gives %+v", warming)
+	}
+}

@@ -79,3 +79,10 @@ func TestFind(t *testing.T) {
 func FuzzTranscript(f *testing.F) {
 	logtest.Fuzz(f, Transcript)
 }
+
+func TestASummaryIsPaidFor(t *testing.T) {
+	const event = `{"sessionId":"s","type":"system","subtype":"ui_telemetry","systemPayload":{"uiEvent":` +
+		`{"event.name":"qwen-code.api_response","input_token_count":101,"output_token_count":7,"prompt_id":`
+	logtest.Expect(t, logtest.ReadText(t, Transcript, event+`"compress-1"}}}`+"\n"+event+`"s########1"}}}`+"\n"),
+		"1 responses: 101 in, 7 out, 0 cache read, 0 cache write; 0 skipped")
+}

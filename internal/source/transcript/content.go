@@ -109,6 +109,10 @@ func ReadDocument(path string) (rawjson.Value, error) {
 		return nil, err
 	}
 	document := rawjson.Value(bytes.TrimSpace(data))
+	if len(document) > 0 && !document.IsObject() && !document.IsArray() {
+		log, _ := FileLog(path) // it was just read
+		return nil, NotUnderstood(log, causeGarbled)
+	}
 	if !document.Complete() && (!document.IsArray() || !bytes.HasSuffix(document, []byte("]"))) {
 		return nil, errors.New("the JSON document is cut short or damaged; if the agent is writing it, try again")
 	}

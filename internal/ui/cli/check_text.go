@@ -98,7 +98,9 @@ func (e *env) printHeadline(review *history.Review, theme score.Theme, active, p
 	default:
 		news = "no problems found"
 	}
-	if review.NotUnderstood != "" {
+	if review.NotUnderstood == transcript.CauseNoUsage {
+		news += "; no usage was found"
+	} else if review.NotUnderstood != "" {
 		news += "; the log is not understood in full"
 	}
 	if review.SecurityNotChecked {
