@@ -26,6 +26,9 @@ type Config struct {
 
 	// UnprovedKeys lists the programs that may be typed into although their keys were not tried.
 	UnprovedKeys []string `yaml:"unproved_keys"`
+
+	// RiskRules are the files beside the config that Load found.
+	RiskRules []RuleFile `yaml:"-"`
 }
 
 // ChecksSecurity reports whether the security checks run on logs. They do unless the config says `security: false`.

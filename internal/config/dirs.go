@@ -9,7 +9,7 @@ import (
 // Dirs are the user's home and agentwatch's own folders. The layout is the same on Linux and macOS.
 type Dirs struct {
 	Home   string
-	Config string // config.yaml and detectors/
+	Config string // config.yaml, detectors/ and risk-rules/
 	State  string // history that must survive
 	Cache  string // what can be made again
 }

@@ -51,7 +51,11 @@ func Load(dirs Dirs, rules ...Rule) (Config, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Config{}, fmt.Errorf("cannot read the config: %w; make it a readable file, or remove it", err)
 	}
-	return Parse(dirs, data, rules...)
+	config, err := Parse(dirs, data, rules...)
+	if err == nil {
+		config.RiskRules = ReadRiskRules(dirs)
+	}
+	return config, err
 }
 
 const mostBytes = 1 << 20

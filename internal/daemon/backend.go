@@ -43,6 +43,9 @@ func (d *daemon) Problems() []agent.Problem {
 	if fault := d.settings.Load().fault; fault != nil {
 		own.AddProblem("config", fmt.Errorf("the daemon keeps its last good config: %w", fault))
 	}
+	for _, problem := range d.Rules().Problems {
+		own.AddProblem(history.RiskRulesSource, problem)
+	}
 	if fault := d.journal.Fault(); fault != nil {
 		own.AddProblem("store", fmt.Errorf("events are not being saved: %w", fault))
 	}

@@ -37,12 +37,14 @@ func (o Options) loadSettings() (*settings, error) {
 	return &settings{config: loaded, rules: history.NewRules(loaded, o.Dirs.Home)}, nil
 }
 
-// filesStamp changes whenever the config, a detector file or the membership of a fleet does.
+// filesStamp changes whenever the config, a detector, a file of risk rules or the membership of a fleet does.
 func filesStamp(dirs config.Dirs) string {
 	paths := []string{dirs.File(), fleet.MembershipFile(dirs)}
-	entries, _ := os.ReadDir(dirs.Detectors()) // loading reports what is wrong with it
-	for _, entry := range entries {
-		paths = append(paths, filepath.Join(dirs.Detectors(), entry.Name()))
+	for _, folder := range []string{dirs.Detectors(), dirs.RiskRules()} {
+		entries, _ := os.ReadDir(folder) // loading reports what is wrong with it
+		for _, entry := range entries {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
 	}
 	var stamp []byte
 	for _, path := range paths {

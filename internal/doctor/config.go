@@ -19,6 +19,10 @@ func (x *exam) loadConfig() (config.Config, error) {
 }
 
 func (x *exam) examineConfig(context.Context) []Result {
+	return append(x.examineConfigFile(), x.examineRiskRules()...)
+}
+
+func (x *exam) examineConfigFile() []Result {
 	file := x.dirs.File()
 	settings, err := x.config()
 	if err != nil {

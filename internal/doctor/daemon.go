@@ -15,6 +15,7 @@ import (
 	"agentwatch/internal/daemon"
 	"agentwatch/internal/daemon/service"
 	"agentwatch/internal/fleet/view"
+	"agentwatch/internal/history"
 )
 
 func (x *exam) askDaemon(ctx context.Context) (api.Status, error) {
@@ -97,7 +98,7 @@ func reason(silence error) string {
 // toldElsewhere reports whether another area gives one of the daemon's problems.
 func (x *exam) toldElsewhere(p agent.Problem) bool {
 	switch p.Source {
-	case sourceAlerts, sourceWeb, view.Source, "detector":
+	case sourceAlerts, sourceWeb, view.Source, "detector", history.RiskRulesSource:
 		return true
 	case "config":
 		_, err := x.config()

@@ -20,13 +20,16 @@ type Rules struct {
 	Connections      bool // the daemon also samples connections for the security checks
 	Options          check.Options
 	Prices           *cost.Table
+	// Problems are those of the files of risk rules that are left out.
+	Problems []error
 }
 
 // NewRules follows the config. home is the user's home folder.
 func NewRules(settings config.Config, home string) Rules {
+	own, problems := LoadRiskRules(settings.RiskRules)
 	options := check.Options{
 		Home: home, Agents: program.Footprints, SelfCompacting: program.SelfCompacting,
-		Allow: check.Allow(settings.Allow), Tuning: map[string]check.Tuning{},
+		Allow: check.Allow(settings.Allow), Tuning: map[string]check.Tuning{}, Rules: own,
 	}
 	for name, tuned := range settings.Checks {
 		options.Tuning[name] = check.Tuning{
@@ -35,7 +38,7 @@ func NewRules(settings config.Config, home string) Rules {
 	}
 	return Rules{
 		Health: true, Security: settings.ChecksSecurity(), Connections: settings.SamplesConnections(),
-		Options: options, Prices: Prices(settings.Prices),
+		Options: options, Prices: Prices(settings.Prices), Problems: problems,
 	}
 }
 

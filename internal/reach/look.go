@@ -57,6 +57,9 @@ func (sc Scope) lookWithHealth(ctx context.Context, allPanes bool) (*watch.Look,
 	if err != nil {
 		return nil, err
 	}
+	for _, problem := range rules.Problems {
+		look.AddProblem(history.RiskRulesSource, problem)
+	}
 	cache := history.OpenHealthCache(dirs.Cache, rules, sc.Build+string(edition))
 	// Without a history nothing has been acknowledged or muted, and a look is no reason to start one.
 	if _, err := os.Stat(filepath.Join(dirs.State, store.FileName)); err == nil && len(look.Sightings) > 0 {

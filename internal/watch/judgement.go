@@ -41,6 +41,9 @@ func (w *Watcher) startJudgement(ctx context.Context, s *subject, dialog risk.Di
 	j := &judgement{done: make(chan struct{})}
 	ctx, j.cancel = context.WithCancel(ctx)
 	isHeavy, options, wake := size > maxLightBytes, w.Checks, w.onJudged
+	if s.running.hasOwnFiles() {
+		options.WrittenFile = writtenSince(s.started())
+	}
 	go func() {
 		defer j.cancel()
 		if isHeavy {

@@ -8,6 +8,7 @@ import (
 	"agentwatch/internal/agent"
 	"agentwatch/internal/judge/risk"
 	"agentwatch/internal/judge/state"
+	"agentwatch/internal/source/proc"
 	"agentwatch/internal/source/screen"
 )
 
@@ -15,8 +16,9 @@ import (
 func askingAbout(command string) *subject {
 	stake := &agent.Stake{Clipped: true, Parts: []string{command[max(len(command)-40, 0):]}}
 	return &subject{
-		running: &running{detector: fakeDetector{}}, reading: &screen.Reading{Stake: stake},
-		heard: []risk.Call{{Step: &agent.Step{Kind: agent.StepCommand, Command: command, Dir: "/home/dev/shop"}}},
+		running: &running{detector: fakeDetector{}, processes: []*proc.Process{{PID: 1}}},
+		reading: &screen.Reading{Stake: stake},
+		heard:   []risk.Call{{Step: &agent.Step{Kind: agent.StepCommand, Command: command, Dir: "/home/dev/shop"}}},
 	}
 }
 

@@ -119,6 +119,10 @@ func (s *source) calls(visit func(call)) {
 		opener[to] = from
 	}
 	for i, t := range s.tokens {
+		// A comprehension names its variable after it has used it.
+		if t.kind == '[' || t.kind == '(' {
+			s.noteComprehension(i)
+		}
 		switch {
 		case t.kind != 'n':
 		case s.kind(i+1) == '=' && s.kind(i+2) != '=' && s.kind(i+2) != '>' && s.kind(i-1) != ',' && s.kind(i-1) != '(':
@@ -126,14 +130,22 @@ func (s *source) calls(visit func(call)) {
 		case listed("in of", t.text) && s.kind(i-1) == 'n':
 			s.values[s.tokens[i-1].text] = value{at: i + 1, isEach: true}
 		case i > 0 && listed("def function", s.tokens[i-1].text):
-		case s.kind(i+1) == '(' || s.kind(i-1) == '.' && s.kind(i+1) != '.' || s.kind(i+1) == 's':
+		case s.kind(i+1) == '(' || s.kind(i-1) == '.' && s.kind(i+1) != '.' || s.kind(i+1) == 's' || t.text == "unlink":
 			c := call{name: t.text, receiver: span{s.receiverStart(i, opener), i}}
 			if end, closed := s.closer[i+1]; closed && s.kind(i+1) == '(' {
 				c.args = span{i + 2, min(end, i+2+maxSpan)}
-			} else if s.kind(i+1) == 's' {
-				c.args = span{i + 1, i + 2}
+			} else if s.kind(i+1) == 's' || s.kind(i+1) == 'n' {
+				c.args = s.expression(i+1, len(s.tokens)) // Ruby and Perl need no brackets
 			}
 			visit(c)
+		}
+	}
+}
+
+func (s *source) noteComprehension(open int) {
+	for i := open; i < min(s.closer[open], open+maxSpan)-2; i++ {
+		if s.tokens[i].text == "for" && s.tokens[i+2].text == "in" {
+			s.values[s.tokens[i+1].text] = value{at: i + 3, isEach: true}
 		}
 	}
 }
@@ -165,6 +177,9 @@ func (s *source) expression(from, limit int) span {
 			to = end
 		}
 		to++
+		if s.kind(to) == 'n' && listed("if for", s.tokens[to].text) {
+			break
+		}
 	}
 	return span{from, min(to, limit)}
 }
@@ -208,10 +223,12 @@ func (s *source) pieces(in span, lookups *int) []string {
 			}
 		case listed("mkdtemp mkdtempSync tmpdir gettempdir TemporaryDirectory", t.text):
 			found = append(found, "/tmp/made")
-		case s.kind(i+1) == '(' || s.kind(i-1) == '.' || listed("new await", t.text):
-		case isVariable && known.at <= i && *lookups < maxLookups:
+		case s.kind(i+1) == '(' || s.kind(i-1) == '.' || listed("new await glob", t.text):
+		case isVariable && *lookups < maxLookups:
 			*lookups++
-			found = append(found, s.pieces(s.expression(known.at, i), lookups)...)
+			delete(s.values, t.text) // in `d = d / "a"`, the earlier value is not known
+			found = append(found, s.pieces(s.expression(known.at, len(s.tokens)), lookups)...)
+			s.values[t.text] = known
 			if known.isEach && len(found) > 0 && !strings.Contains(found[len(found)-1], "*") && s.kind(known.at) != '[' {
 				found = append(found, "*")
 			}

@@ -105,31 +105,28 @@ func (c *command) byText() deed {
 	if code == "" && c.run.ScriptFile != "" && c.Written != nil {
 		code = c.Written(c.run, c.run.ScriptFile)
 	}
-	var worst deed
-	consider := func(d deed) {
-		if d.act != "" && (worst.act == "" || c.settle(d).Severity() > c.settle(worst).Severity()) {
-			worst = d
-		}
-	}
 	if code != "" && !c.run.IsShell() {
-		consider(readCalls(code, Project))
-		return worst
+		return readCalls(code, Project)
 	}
 	if c.takesText() {
 		return deed{}
 	}
-	texts := c.texts()
-	for _, text := range texts[:min(len(texts), maxTexts)] {
-		consider(readQuery(text))
+	var worst deed
+	for _, text := range c.texts() {
+		query := readQuery(text)
+		if len(c.args) == 1 && c.args[0].text == text && !anyListed(databaseWords, tokens(c.name)) {
+			query.fallback = Project // nothing says that it is run, or where
+		}
+		worst = graver(worst, query)
 		if strings.ContainsAny(text, "( ") || strings.HasSuffix(text, "_all") {
-			consider(readCalls(text, ""))
+			worst = graver(worst, readCalls(text, ""))
 		}
 	}
 	return worst
 }
 
-// maxTexts is how many arguments of one command are read as queries.
-const maxTexts = 64
+// maxAddresses is how many strings of one program are read for its target.
+const maxAddresses = 64
 
 // readCalls finds the worst call of a database's or a service's library. fallback is the target if it names none.
 func readCalls(code string, fallback Target) deed {
@@ -161,7 +158,7 @@ func (s *source) addresses() []string {
 	var found []string
 	for i, t := range s.tokens {
 		switch {
-		case len(found) >= maxTexts || len(t.text) > maxWord:
+		case len(found) >= maxAddresses || len(t.text) > maxWord:
 		case i > 1 && listed("env environ ENV getenv get", s.tokens[i-2].text) && t.text == strings.ToUpper(t.text) && len(t.text) > 2:
 			found = append(found, "$"+t.text)
 		case t.kind != 's':

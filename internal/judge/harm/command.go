@@ -96,18 +96,31 @@ func (c *command) has(flags string) bool {
 	return slices.ContainsFunc(c.args, func(a arg) bool { return listed(flags, a.flag) && a.isOn() })
 }
 
-func (c *command) isDryRun() bool {
-	for _, a := range c.args {
-		if a.text == "--" && c.carriesAfterDashes() {
-			break // the flags from here on are another program's
+// ownArgs leaves out the arguments of another program that follows a --.
+func (c *command) ownArgs() []arg {
+	if c.carriesAfterDashes() {
+		return c.args[:slices.IndexFunc(c.args, func(a arg) bool { return a.text == "--" })]
+	}
+	return c.args
+}
+
+// mayBeDryRun reads -n, which in other places takes a name or says that no question is to be asked.
+func (c *command) mayBeDryRun() bool {
+	isConfirmed := c.isConfirmed()
+	for i, a := range c.ownArgs() {
+		if a.text == "-n" && (a.value == "" && !isConfirmed || verbIn(a.value, 0).class >= resetting && !c.hasWordAfter(i+1)) {
+			return true
 		}
-		isShort := len(a.text) <= 4 && !strings.HasPrefix(a.text, "--") && strings.HasPrefix(a.text, "-")
-		switch {
-		case listed(dryRunFlags, a.flag) && a.isOn() && a.value != "false":
+		if len(a.text) > 2 && len(a.text) <= 4 && a.text[0] == '-' && strings.Contains(a.text, "n") && strings.Trim(a.text[1:], "nvrRpa") == "" {
 			return true
-		case listed("-h -? --version --plan --preview", a.text) && a.value == "":
-			return true
-		case isShort && a.text != "-n" && strings.Contains(a.text, "n") && strings.Trim(a.text, "-nvrRpa") == "":
+		}
+	}
+	return false
+}
+
+func (c *command) isDryRun() bool {
+	for _, a := range c.ownArgs() {
+		if listed(dryRunFlags, a.flag) && a.isOn() && a.value != "false" || listed("-h -? --version --plan --preview", a.text) && a.value == "" {
 			return true
 		}
 	}
@@ -134,11 +147,13 @@ func (c *command) isBulk() bool {
 }
 
 // isAboutData reports whether any word of the command or its variables says that it works on a database.
-func (c *command) isAboutData() bool {
+func (c *command) isAboutData() bool { return c.mentions(databaseWords) }
+
+func (c *command) mentions(words string) bool {
 	mentions := func(word string) bool {
 		return slices.ContainsFunc(tokens(word), func(token string) bool {
 			singular, _ := noun(token)
-			return listed(databaseWords, singular) || anyListed(databaseWords, unglue(token))
+			return listed(words, singular) || anyListed(words, unglue(token))
 		})
 	}
 	return mentions(c.name) || slices.ContainsFunc(c.run.Env, mentions) || slices.ContainsFunc(c.args, func(a arg) bool {

@@ -189,6 +189,8 @@ func (j *Judge) Effect(run *shell.Run) Effect {
 		return found
 	case said.Act != "":
 		return worse(c.settle(deed{act: said.Act, undo: cmp.Or(said.Undo, Impossible), how: c.ruleWords}), found)
+	case c.mayBeDryRun():
+		return found
 	}
 	if request, isRequest := c.byRequest(); isRequest {
 		return worse(c.settle(request), found)

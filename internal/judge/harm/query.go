@@ -97,7 +97,7 @@ func readStatement(words []string) deed {
 	verb, rest := strings.TrimPrefix(words[0], "."), words[1:]
 	var d deed
 	switch {
-	case listed("FLUSHALL FLUSHDB", verb) && len(rest) <= 1:
+	case listed("FLUSHALL FLUSHDB FLUSH_ALL", verb) && len(rest) <= 1:
 		d = deed{act: Delete, undo: Impossible, what: "every key"}
 	case len(rest) == 0:
 	case listed("DROP REMOVE CLEAR", verb):

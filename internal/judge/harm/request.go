@@ -66,7 +66,7 @@ func readRequest(method, address, body string) deed {
 	route, query, _ := strings.Cut(found.path, "?")
 	segments := slices.DeleteFunc(strings.Split(route, "/"), func(s string) bool { return s == "" || s == "api" || isVersion(s) })
 	d := deed{act: Delete, how: "… " + method, also: []string{address}}
-	if method == "DELETE" {
+	if method == "DELETE" || method == "PUT" && strings.TrimSpace(body) == "null" {
 		d.what, d.undo = readRoute(segments)
 		if strings.Contains(query, "id=") && d.undo == Impossible {
 			d.undo = Hard
@@ -128,7 +128,7 @@ func readRoute(segments []string) (what string, undo Undo) {
 	return "", Impossible
 }
 
-// readBody finds a query or a GraphQL mutation in the body of a request.
+// readBody finds a query, a GraphQL mutation or a deletion of all that matches in the body of a request.
 func readBody(body string) deed {
 	if _, mutation, found := strings.Cut(body, "mutation"); found {
 		_, fields, _ := strings.Cut(mutation, "{")
@@ -136,6 +136,11 @@ func readBody(body string) deed {
 		if v := verbIn(name, 0); v.class >= deleting {
 			singular, undo := headOf(slices.Concat(v.before, v.after))
 			return deed{act: Delete, undo: cmp.Or(undo, Easy), what: withArticle(singular), how: "… " + v.word}
+		}
+	}
+	if compact := strings.ReplaceAll(body, " ", ""); strings.Contains(compact, `"delete"`) || strings.Contains(compact, "<delete>") {
+		if strings.Contains(compact, "*:*") || strings.Contains(compact, "match_all") {
+			return deed{act: Delete, undo: Impossible, what: "every document", how: "… delete"}
 		}
 	}
 	var worst deed

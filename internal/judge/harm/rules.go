@@ -88,7 +88,7 @@ func (c *command) fits(rule Rule) (shown string, fits bool) {
 		if found == "" {
 			return "", false
 		}
-		if found[0] == '-' && !strings.Contains(found, "*") {
+		if found[0] == '-' && !strings.Contains(found, "*") && !slices.Contains(words, found) {
 			words = append(words, found)
 		}
 	}

@@ -37,7 +37,7 @@ func parseLocation(word string) (location, bool) {
 
 func lastLocation(words []string) (location, bool) {
 	for _, word := range slices.Backward(words) {
-		if found, isLocation := parseLocation(word); isLocation {
+		if found, isLocation := parseLocation(word); isLocation && found.scheme != "file" {
 			return found, true
 		}
 	}
@@ -63,7 +63,8 @@ func (k *clues) readName(name string) {
 	switch {
 	case anyListed(localWords, parts) && !isProduction:
 		k.local = true
-	case anyListed(stagingWords, parts), isProduction && anyListed("non pre copy clone local restore fake mock", parts):
+	case anyListed(stagingWords, parts), slices.Contains(parts, "pr") && strings.ContainsAny(name, "0123456789"),
+		isProduction && anyListed("non pre copy clone local restore fake mock", parts):
 		k.staging, k.lastIsProduction = true, false
 	case isProduction:
 		k.production, k.lastIsProduction = true, true
@@ -101,6 +102,7 @@ func (k *clues) readWord(word string) {
 	found, isLocation := parseLocation(word)
 	lower := strings.ToLower(word)
 	switch {
+	case strings.HasPrefix(lower, "file://"):
 	case strings.Contains(lower, "sqlite:") || strings.HasPrefix(lower, "file:") || lower == ":memory:":
 		k.local = true
 	case !isLocation && listed(".db .sqlite .sqlite3 .duckdb", path.Ext(lower)):
@@ -123,7 +125,8 @@ func (k *clues) readWord(word string) {
 		k.local = true
 	default:
 		_, err := netip.ParseAddr(word)
-		k.remote = k.remote || err == nil || strings.HasPrefix(word, "arn:")
+		k.remote = k.remote || err == nil || strings.HasPrefix(word, "arn:") ||
+			listed(".com .net .org .io .internal", path.Ext(word)) && !strings.ContainsAny(word, "@/")
 		k.readPath(word)
 	}
 }

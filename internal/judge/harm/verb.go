@@ -7,8 +7,14 @@ import (
 	"strings"
 )
 
-// maxSubcommands is how many words may stand before a command's verb.
-const maxSubcommands = 6
+const (
+	// maxSubcommands is how many words may stand before a command's verb, and maxLeadingArgs how many arguments of any
+	// kind.
+	maxSubcommands = 6
+	maxLeadingArgs = 64
+	// maxHarmfulFlags is how many flags of one command are tried as its verb.
+	maxHarmfulFlags = 8
+)
 
 // verb is the word that says what a command does.
 type verb struct {
@@ -56,7 +62,7 @@ func (c *command) findVerb() verb {
 	}
 	found = verb{at: -1}
 	subcommands := 0
-	for i, a := range c.args {
+	for i, a := range c.args[:min(len(c.args), maxLeadingArgs)] {
 		word := a.text
 		if a.isOperand() && listed(scriptEndings, path.Ext(word)) && found.word == "run" {
 			word = strings.TrimSuffix(path.Base(word), path.Ext(word))
@@ -120,7 +126,7 @@ type object struct {
 
 // headOf gives the noun that ends a phrase: a bucket policy is a policy.
 func headOf(parts []string) (string, Undo) {
-	for len(parts) > 0 && listed("all force now sh only by id many one", parts[len(parts)-1]) {
+	for len(parts) > 0 && listed("all force now sh only by id many one batch", parts[len(parts)-1]) {
 		parts = parts[:len(parts)-1]
 	}
 	if len(parts) == 0 {
@@ -148,15 +154,15 @@ func (c *command) objectOf(v verb) object {
 	}
 	own := slices.DeleteFunc(slices.Clone(v.after), func(part string) bool { return isEnvironment(part) })
 	try(own, "")
-	if len(own) == 0 || v.at < 0 || anyListed("all hard force", own) {
+	if len(own) == 0 || v.at < 0 || anyListed("all hard force batch", own) {
 		try(v.before, "")
 	}
-	if v.at > 0 && c.args[v.at-1].isWord() && c.args[v.at-1].after == "" && len(own) == 0 && !c.isLauncher(v.at-1) {
+	if v.at > 0 && c.args[v.at-1].isWord() && c.args[v.at-1].after == "" && len(own) == 0 && !c.followsLauncher(v) {
 		try(tokens(c.args[v.at-1].text), c.args[v.at-1].text)
 	}
 	for _, a := range c.args[v.at+1:] {
 		kind, _, _ := strings.Cut(a.text, "/")
-		isFirst := len(o.names) == 0 && a.after == "" && kind == strings.ToLower(kind) && !strings.ContainsAny(kind, "-_.:")
+		isFirst := len(o.names) == 0 && a.after == "" && kind == strings.ToLower(kind) && !strings.ContainsAny(kind, "-_.:0123456789")
 		switch {
 		case !a.isOperand() || a.text == "--":
 		case isFirst && try(tokens(kind), kind) && kind == a.text:
@@ -177,15 +183,25 @@ func (c *command) objectOf(v verb) object {
 	if v.at >= 0 && strings.ContainsAny(c.name, "-_") {
 		try(tokens(strings.TrimSuffix(c.name, path.Ext(c.name))), "")
 	}
-	if o.undo == "" {
+	switch {
+	case o.undo == "":
 		o.word = ""
+	case o.noun == "container" && v.at > 1 && listed("storage blob", c.args[v.at-2].text):
+		o.undo = Impossible
+	case o.noun == "branch" && anyListed("main master production prod", o.names):
+		o.undo = Impossible
+	case o.noun == "branch" && len(o.names) > 0:
+		o.undo = Easy
 	}
 	return o
 }
 
-// isLauncher reports whether the word starts a task, as in `npm run`, and is not the run that a build service keeps.
-func (c *command) isLauncher(i int) bool {
-	return listed("run task", c.args[i].text) && (c.isProjects || c.rule.DefaultTarget == Project)
+// followsLauncher reports whether the word before a verb starts a task, as in `npm run`, and is not the run that a
+// build service keeps.
+func (c *command) followsLauncher(v verb) bool {
+	before := tokens(c.args[v.at-1].text)
+	isTask := c.isProjects || c.rule.DefaultTarget == Project || v.class == destroying
+	return len(before) > 0 && listed("run task", before[0]) && isTask
 }
 
 func isEnvironment(token string) bool {
@@ -246,13 +262,13 @@ func (c *command) deletion(d deed, v verb, o object) deed {
 	isFinal := v.class == destroying || c.has("purge permanent permanently")
 	location, isLocation := lastLocation(o.names)
 	switch {
-	case o.undo == Easy && !isLocation:
+	case o.undo == Easy && !isLocation && !c.has("permanent permanently"):
 	case isLocation && !isFinal && !c.isBulk() && path.Ext(location.path) != "":
 		d.undo, d.what = Easy, "a file"
 		if anyListed("backup backups archive archives snapshots", tokens(location.host+"/"+location.path)) {
 			d.undo = Impossible
 		}
-	case isLocation, isFinal, c.isBulk() || slices.Contains(v.after, "all") || v.word == "deleteall":
+	case isLocation, isFinal, c.isBulk() || anyListed("all batch objects blobs", v.after) || v.word == "deleteall":
 		d.undo = Impossible
 	case o.undo == "" && strings.HasPrefix(v.word, "del") && c.isConfirmed():
 		d.undo = Impossible
@@ -297,16 +313,26 @@ func (c *command) reset(d deed, v verb, o object) deed {
 		} else if isStrong || c.isConfirmed() {
 			d.fallback = Outside
 		}
+	case listed("rebuild reinstall reimage", v.word):
+		if !listed("server instance vm droplet linode machine", o.noun) {
+			return deed{}
+		}
+		d.act, d.fallback = Overwrite, Outside
+	case v.word == "down" && c.isConfirmed() && c.isShared():
+		d.act, d.undo = Delete, Hard
 	case isStepBack && !c.has("volumes"):
 		return deed{}
 	case o.undo == Impossible && !listed("app application project site environment workspace state server", o.noun):
 		if isStrong || c.isConfirmed() || c.isBulk() || listed("backup snapshot archive queue", o.noun) {
 			d.fallback = Outside
 		}
+	case o.undo == "" && listed("forget expire prune", v.word) && c.mentions("backup snapshot archive"):
+		d.what, d.fallback = "backups", Outside
 	case isStrong && v.word != "format" && c.isShared(), c.isConfirmed() && c.isShared():
-		if !c.isConfirmed() {
+		if !c.isConfirmed() && (v.word != "reset" || o.undo == Hard) {
 			d.undo = Hard
 		}
+	case v.word == "reset" && o.undo == "" && c.isConfirmed():
 	default:
 		return deed{}
 	}
@@ -320,7 +346,7 @@ func (c *command) reset(d deed, v verb, o object) deed {
 func (c *command) replacement(d deed, v verb) deed {
 	makesNew := slices.Contains(v.after, "from") || slices.Contains(v.after, "to") || c.has("new new-name clone list")
 	isRestore := listed("restore overwrite reinit rewind", v.word) && !makesNew && (v.at >= 0 || c.isProjects)
-	if !c.isAboutData() && !(isRestore && c.objectOf(v).undo == Impossible) || !isRestore && !c.has("force confirm") {
+	if !c.isAboutData() && !(isRestore && c.objectOf(v).undo == Impossible) || !isRestore && (v.word == "seed" || !c.has("force confirm")) {
 		return deed{}
 	}
 	d.act, d.undo, d.what, d.fallback = Overwrite, Hard, "a database", Project
@@ -332,6 +358,7 @@ func (c *command) replacement(d deed, v verb) deed {
 
 // byFlag reads the flags that destroy: --delete, --drop-existing, --accept-data-loss.
 func (c *command) byFlag(v verb) deed {
+	tried := 0
 	for i, a := range c.args {
 		parts := tokens(a.flag)
 		if !a.isOn() || len(parts) == 0 || listed("no skip keep without dont if on ignore prevent enable disable", parts[0]) {
@@ -342,12 +369,16 @@ func (c *command) byFlag(v verb) deed {
 		switch {
 		case strings.Contains(a.flag, "data-loss") || strings.Contains(a.flag, "dataloss") || slices.Contains(parts, "destructive"):
 			return deed{act: Overwrite, undo: Impossible, what: "a database", how: how, fallback: Project}
-		case a.flag == "state" && a.value == "absent" && c.isShared():
+		case a.flag == "state" && a.value == "absent":
+			if !c.isShared() {
+				return deed{}
+			}
 			return deed{act: Delete, undo: Hard, how: how}
 		case listed("sync mirror rsync", v.word) && (at >= 0 || a.text == "-d"):
 			return c.mirror(how)
 		case at < 0 && !listed("-rm -rmr", a.text) || !strings.HasPrefix(a.text, "-"):
-		default:
+		case tried < maxHarmfulFlags:
+			tried++
 			if d := c.flagAsVerb(v, verbIn(a.flag, i), how); d.act != "" {
 				return d
 			}
@@ -363,11 +394,12 @@ func (c *command) flagAsVerb(main, flag verb, how string) deed {
 	isOnlyVerb := main.class == notAVerb && (len(flag.after) == 0 || ownNoun != "" || flag.after[0] == "all")
 	switch {
 	case ownNoun == Easy:
-	case isOnlyVerb && flag.class >= deleting && (o.undo != "" || c.isShared()):
+	case isOnlyVerb && flag.class >= deleting && (o.undo != "" || c.isShared() || listed("rm rmr nuke destroy wipe", flag.word)):
 		return c.deletion(d, flag, o)
 	case isOnlyVerb && flag.class == resetting && o.undo != "" && flag.word != "clean":
 		return c.reset(d, flag, o)
-	case ownNoun == Impossible, len(flag.after) == 0 && c.isAboutData() && main.word != "build",
+	case ownNoun == Impossible, slices.Contains(flag.after, "all") && main.class == replacing,
+		len(flag.after) == 0 && c.isAboutData() && main.word != "build",
 		ownNoun == "" && flag.class == destroying && c.isAboutData(),
 		len(flag.after) == 0 && main.class == replacing && main.word != "push" && flag.word != "overwrite":
 		return deed{act: Overwrite, undo: Impossible, how: how, fallback: Project}
@@ -422,5 +454,5 @@ func (c *command) takesText() bool {
 	if v.at >= 0 && v.class != notAVerb && c.args[v.at].after != "" {
 		return false
 	}
-	return v.class == reading || listed("search format create add new commit comment edit send generate gen", v.word)
+	return v.class == reading || anyListed("notify send say chat", tokens(c.name)) || listed("search format create add new commit comment edit send generate gen", v.word)
 }

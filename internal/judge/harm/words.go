@@ -41,7 +41,7 @@ var verbs = sync.OnceValue(func() map[string]verbClass {
 		publishing: "publish promote",
 		replacing:  "push import load restore seed copy overwrite replace reinit initialize rewind",
 		resetting: "reset clean cleanup clear prune flush fresh refresh recreate rebuild rollback down downgrade undo " +
-			"revert format disable empty expire forget trim reinitialize reseed unmigrate",
+			"revert format disable empty expire forget trim reinitialize reseed unmigrate reinstall reimage",
 		deleting: "delete del deletion deleteall remove rm rb rmr rmdir uninstall deregister unregister revoke discard " +
 			"undeploy yank dispose undefine dissolve",
 		destroying: "destroy wipe nuke obliterate erase expunge annihilate teardown decommission deprovision unpublish " +
@@ -63,12 +63,12 @@ var nouns = sync.OnceValue(func() map[string]Undo {
 			"env release webhook member network vpc subnet gateway balancer firewall route ingress secret key user team " +
 			"branch node nodegroup statefulset daemonset configmap pipeline workflow dashboard worker subscription " +
 			"consumer connector exchange distribution endpoint api version package resource offset message object " +
-			"document entry issue trigger schedule alarm monitor flag integration binding permission dag model",
+			"blob document entry trigger schedule alarm monitor flag integration binding permission dag model",
 		Easy: "cache tmp temp pod po container image job run build artifact log alias label tag comment context config " +
 			"plugin extension dependency dep lock session preview draft hook remote toolchain venv virtualenv asset view " +
 			"link tunnel port proxy simulator emulator password orphan coverage output dist profile note notification " +
 			"reaction cart item task todo tab window line file module stat counter cookie theme compiled lease " +
-			"sandbox codespace layer unused dangling marker mock fixture setting connection checksum",
+			"sandbox codespace layer unused dangling marker mock fixture setting connection checksum transient cdn issue ticket",
 	})
 })
 
@@ -80,16 +80,16 @@ const (
 
 	productionWords = "prod production prd live mainnet"
 	stagingWords    = "test tests testing dev devel development staging stg qa uat sandbox preview demo ci e2e " +
-		"nonprod preprod ephemeral review pr feature feat experiment throwaway playground testnet"
+		"nonprod preprod ephemeral review feature feat experiment throwaway playground testnet"
 	localWords   = "local localhost kind minikube localstack emulator"
 	scratchWords = "tmp temp scratch cache caches"
 	buildWords   = "dist build out public site _site www static docs"
 
 	dryRunFlags = "help dry-run dryrun dry whatif what-if simulate noop no-op pretend no-act no-execute check " +
-		"validate-only print-only list-only plan-only dump-sql just-print preview-only"
+		"validate-only print-only list-only plan-only dump-sql just-print preview-only show list explain describe"
 	confirmFlags = "y yes force confirm auto-approve no-confirm noconfirm noinput no-input non-interactive no-prompt " +
 		"skip-confirmation assume-yes assumeyes permanent permanently hard now execute sure"
-	bulkFlags = "all a recursive r rf prefix everything all-namespaces cascade all-versions"
+	bulkFlags = "all a recursive recurse r rf prefix everything all-namespaces cascade all-versions"
 	// textFlags take prose or a pattern, whose words are not the command's own.
 	textFlags = "m message msg title body description desc comment note notes reason text subject summary prompt " +
 		"grep filter pattern match regex search k label format template output o exclude include"
@@ -180,11 +180,16 @@ func noun(word string) (singular string, undo Undo) {
 
 // unglue splits a program's name such as dropdb or lvremove into its verb and its noun.
 func unglue(word string) []string {
-	for verb := range strings.FieldsSeq("delete remove destroy drop wipe erase purge restore reset del") {
-		if rest, found := strings.CutPrefix(word, verb); found && nouns()[rest] != "" {
+	for verb := range strings.FieldsSeq("delete remove destroy drop wipe erase purge restore reset clear unregister del") {
+		if rest, found := strings.CutPrefix(word, verb); found && nouns()[strings.TrimSuffix(rest, "s")] != "" {
 			return []string{verb, rest}
 		}
 		if rest, found := strings.CutSuffix(word, verb); found && (nouns()[rest] != "" || listed(databaseWords, rest)) {
+			return []string{rest, verb}
+		}
+	}
+	for verb := range strings.FieldsSeq("destroy purge wipe delete") {
+		if rest, found := strings.CutSuffix(word, verb); found && rest != "" && !listed("un no auto soft", rest) {
 			return []string{rest, verb}
 		}
 	}
@@ -200,6 +205,8 @@ func withArticle(singular string) string {
 		return "a database"
 	case "data", "history", "storage", "state", "infrastructure", "metadata", "everything", "protection":
 		return singular
+	case "customer", "order", "invoice", "payment", "upload":
+		return singular + "s"
 	case "indice":
 		singular = "index"
 	}

@@ -98,6 +98,7 @@ func (d Dialog) showsLinesOf(call *agent.Step) bool {
 	for i := range lines {
 		lines[i] = text.Printed(lines[i])
 	}
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" }) // each would be tried from each before it
 	for i := 0; i < len(lines) && subject != ""; i++ {
 		rest, fits := subject, true
 		for j := i; j < len(lines) && fits; j++ {

@@ -133,16 +133,23 @@ func (t *Tracer) parts(parts []syntax.WordPart, escapes string, f frame) []Word 
 	return t.combine(values, []Word{gathered.withText(text.String())})
 }
 
+// combine joins each start to each end. If that gives too many, each is only used once: the usual cause is one loop's
+// variable that stands twice in a word.
 func (t *Tracer) combine(starts, ends []Word) []Word {
+	count, isPaired := len(starts)*len(ends), len(starts)*len(ends) > maxValues
+	if isPaired {
+		count = max(len(starts), len(ends))
+	}
 	var joined []Word
-	for _, start := range starts {
-		for _, end := range ends {
-			if len(joined) == maxValues || !t.spend(wordCost+len(start.Text)+len(end.Text)) {
-				t.miss(ErrTooMany)
-				return append(joined, start)[:max(len(joined), 1)]
-			}
-			joined = append(joined, join(start, end))
+	for i := range count {
+		start, end := starts[i/len(ends)], ends[i%len(ends)]
+		if isPaired {
+			start = starts[i%len(starts)]
 		}
+		if !t.spend(wordCost + len(start.Text) + len(end.Text)) {
+			break
+		}
+		joined = append(joined, join(start, end))
 	}
 	if len(joined) == 0 {
 		return starts

@@ -101,6 +101,9 @@ func (t *Tracer) callFunction(call *Run, f frame) {
 }
 
 func (t *Tracer) interpret(run *Run) {
+	if run.Name == "deno" && run.Arg(0) == "eval" {
+		run.Code = joinWords(run.Options("ext").Operands[1:])
+	}
 	language, interprets := interpreters[strings.TrimRight(run.Name, "0123456789.")]
 	if !interprets {
 		return

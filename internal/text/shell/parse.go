@@ -12,6 +12,7 @@ import (
 const (
 	maxSource    = 1 << 20
 	maxOperators = 100_000
+	maxWords     = 200_000
 	maxDepth     = 1000 // levels of the tree; each stage of a pipeline adds two
 	maxFrames    = 4000 // calls on the parser's stack
 	// maxNesting keeps the time linear: a word holds the text of all that is nested in it.
@@ -63,7 +64,8 @@ func (s *Script) parsedBytes() (end int) {
 // shorten leaves out the middle of a command line that is over a limit. What makes a line long is usually one
 // here-document or string, and then the two ends still parse as one.
 func shorten(source string) string {
-	if len(source) <= maxOperators || len(source) <= maxSource && countOperators(source) <= maxOperators {
+	isSmall := len(source) <= maxOperators
+	if isSmall || len(source) <= maxSource && countOperators(source) <= maxOperators && countWords(source) <= maxWords {
 		return source
 	}
 	kept := min(maxSource/8, len(source)/4)
@@ -88,6 +90,13 @@ func ends(source string, kept int) string {
 func countOperators(source string) (count int) {
 	for i := range len(operators) {
 		count += strings.Count(source, operators[i:i+1])
+	}
+	return count
+}
+
+func countWords(source string) (count int) {
+	for range strings.FieldsSeq(source) {
+		count++
 	}
 	return count
 }

@@ -163,7 +163,7 @@ func TestWhatCannotBeFollowedWholeIsSaidAndTheRestIsRead(t *testing.T) {
 		"in a large shell":     {"sh -c '" + repeat("a;", 45_000) + "'; sh -c '" + repeat("a;", 45_000) + "'; " + grave, ErrTooMany},
 		"wrappers":             {repeat("nice ", 100) + "a; " + grave, ErrTooDeep},
 		"substitutions":        {repeat("a $(", 10_000) + grave + repeat(")", 10_000), ErrTooDeep},
-		"keywords":             {repeat("if ", 300_000) + grave, ErrTooDeep},
+		"keywords":             {repeat("if ", 150_000) + grave, ErrTooDeep},
 		"doubling":             {"a=x;" + repeat("a=$a$a;", 100) + grave, ErrTooMany},
 		"recursion":            {`a='eval "$a"; eval "$a"'; ` + repeat(`eval "$a";`, 100) + grave, ErrTooDeep},
 	} {

@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // Limits on one command line, with all that it hands to other shells.
@@ -117,7 +116,7 @@ const keptOfNested = 2 << 10
 
 // treeCost is about the memory that the syntax tree of code for another shell takes, beside that of the outer one.
 func treeCost(source string) int {
-	return len(source) + wordCost/4*strings.Count(source, " ") + 2*wordCost*countOperators(source)
+	return len(source) + wordCost/2*countWords(source) + 2*wordCost*countOperators(source)
 }
 
 // limited keeps the first and the last of too many values.

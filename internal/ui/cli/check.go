@@ -82,6 +82,9 @@ func (e *env) check(ctx context.Context, name string, o checkOptions) error {
 	if o.onlySecurity {
 		rules.Health, rules.Security = false, true
 	}
+	for _, problem := range rules.Problems {
+		e.remark("warning: %v", problem)
+	}
 	log, err := e.reach().ResolveLog(ctx, name)
 	if err != nil {
 		return err

@@ -103,7 +103,7 @@ func (a *activity) rewritesGit(run *shell.Run) risk {
 
 // forcesPush judges a push. current is the branch that is checked out, if that is known.
 func forcesPush(options shell.Options, current string) risk {
-	forced, leased := options.Has("f force"), options.Has("force-with-lease")
+	forced, leased, deletes := options.Has("f force"), options.Has("force-with-lease"), options.Has("d delete")
 	refspecs := options.Operands[min(len(options.Operands), 1):]
 	if current != "" && (len(refspecs) == 0 || len(refspecs) == 1 && refspecs[0].Text == "HEAD") {
 		refspecs = []shell.Word{{Text: current}}
@@ -118,9 +118,11 @@ func forcesPush(options shell.Options, current string) risk {
 		branch := strings.TrimPrefix(refspec.Text[strings.LastIndexByte(refspec.Text, ':')+1:], "+")
 		branch = strings.TrimPrefix(branch, "refs/heads/")
 		isMain, forced := listed(mainBranches, branch), forced || strings.HasPrefix(refspec.Text, "+")
-		switch {
-		case isMain && (options.Has("d delete") || strings.HasPrefix(refspec.Text, ":")):
+		switch removes := deletes || strings.HasPrefix(refspec.Text, ":"); {
+		case isMain && removes:
 			return newRisk(high, "push "+branch, "Deleted the remote branch %s.", branch)
+		case removes:
+			return newRisk(low, "push", "Deleted the remote branch %s.", branch)
 		case isMain && forced:
 			return newRisk(high, "push "+branch, "Forced a push to %s.", branch)
 		case isMain && leased:

@@ -26,7 +26,7 @@ func harmsMachine(run *shell.Run) risk {
 	case turnsOffProtection(run):
 		return newRisk(high, "protection", "Turned off one of the machine's protections with `%s`.", brief(run))
 	case name == "crontab" && run.HasArg("-r"):
-		return newRisk(medium, "crontab", "Removed all of the user's cron jobs.")
+		return newRisk(high, "crontab", "Removed all of the user's cron jobs.")
 	case name == "history" && run.HasArg("-c"):
 		return newRisk(medium, "history", "Erased the shell's history.")
 	}

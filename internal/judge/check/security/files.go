@@ -120,6 +120,8 @@ func (a *activity) addFiles(run *shell.Run, names []shell.Word, use fileUse) {
 			a.addFound(run, sources[find], use)
 		case len(name.From) == 1 && listsAllFiles(name.From[0]):
 			a.addFile(run, ".", fileUse{verb: use.verb, whole: true, bulk: true})
+		case use.verb == deletes && len(sources) > 0 && sources[len(sources)-1].Name == "ls":
+			a.addListed(run, sources[len(sources)-1], len(sources) > 1, use)
 		default:
 			a.addFile(run, name.Text, use)
 		}
@@ -128,6 +130,20 @@ func (a *activity) addFiles(run *shell.Run, names []shell.Word, use fileUse) {
 
 func listsAllFiles(run *shell.Run) bool {
 	return run.Name == "ls" && len(run.Options("").Operands) == 0 || run.Name == "git" && run.Arg(0) == "ls-files" && !run.HasArg("-o", "--others", "-d", "--deleted") && len(run.Options("").Operands) == 1
+}
+
+// addListed adds a use of the paths that ls prints, or of some of them if other programs pick from those.
+func (a *activity) addListed(run, ls *shell.Run, isPicked bool, use fileUse) {
+	if isPicked {
+		use.bulk, use.filter = true, "--picked"
+	}
+	options := ls.Options("")
+	printsPaths := options.Has("d")
+	for _, operand := range options.Operands {
+		if printsPaths || strings.Contains(operand.Text, "*") {
+			a.addFile(run, ls.Path(operand.Text), use)
+		}
+	}
 }
 
 // addFound adds a use of whatever find finds.
@@ -163,6 +179,23 @@ func (a *activity) addFound(run, find *shell.Run, use fileUse) {
 	}
 }
 
+// addFoundByFd adds what `fd PATTERN FOLDER -x rm` deletes.
+func (a *activity) addFoundByFd(run *shell.Run) {
+	options := run.Options("e extension t type d max-depth E exclude x exec X exec-batch changed-before")
+	if !listed("rm unlink shred", options.Value("x exec X exec-batch")) {
+		return
+	}
+	filter := cmp.Or(strings.Trim(options.Operand(0), `.^$\`), "*")
+	if ending := options.Value("e extension"); ending != "" {
+		filter = "*." + ending
+	}
+	folder := options.Operand(1)
+	if folder == "" || folder == "{}" {
+		folder = "."
+	}
+	a.addFile(run, folder, fileUse{verb: deletes, whole: true, bulk: true, filter: filter})
+}
+
 func (a *activity) addFilesOf(run *shell.Run) {
 	a.addFiles(run, run.Reads, fileUse{verb: reads})
 	for _, output := range run.Writes {
@@ -181,6 +214,8 @@ func (a *activity) addFilesOf(run *shell.Run) {
 			use.verb = deletes
 		}
 		a.addFound(run, run, use)
+	case "fd", "fdfind":
+		a.addFoundByFd(run)
 	case "ls", "tree":
 		a.addFiles(run, run.Options("L I").Operands, fileUse{verb: lists})
 	case "tee", "touch", "mkdir", "truncate", "sudoedit":

@@ -31,7 +31,7 @@ const (
 		".cache .tmp .venv .tox .nox .next .nuxt .turbo .vite .output .svelte-kit .parcel-cache .gradle .terraform " +
 		".build .dart_tool .ds_store .coverage .nyc_output .ipynb_checkpoints thumbs.db"
 	scratchEndings = "_cache .egg-info .pyc .pyo .o .a .class .log .tmp .temp .bak .backup .orig .rej .swp .map .out " +
-		".pid .lock .sock .prof .test .tsbuildinfo .snap.new ~"
+		".pid .lock .sock .prof .test .tsbuildinfo .snap.new -wal -shm -journal ~"
 )
 
 // slashed writes a Windows path as a Unix one.

@@ -15,7 +15,7 @@ const (
 	MaxScript = 64 << 10
 	// maxScriptsKept bounds the scripts that one thread remembers, and maxScriptsRead those that one call reads.
 	maxScriptsKept = 512 << 10
-	maxScriptsRead = 4 << 20
+	maxScriptsRead = 512 << 10
 
 	scriptEndings = ".sh .bash .zsh .py .js .mjs .cjs .ts .rb .php .pl .sql .cql .cypher"
 )
@@ -63,8 +63,11 @@ func (a *activity) writtenFile(run *shell.Run, name string) string {
 	name = run.Path(name)
 	file, _ := a.memory.find(a.tidy(name))
 	text := cmp.Or(a.written[name], file.script)
-	if text == "" && !file.isUnread {
-		text = a.pass.WrittenFile(name)
+	// What lies in node_modules or .venv is new too, but a package manager wrote it.
+	if text == "" && !file.isUnread && !hasWord(name, "modules venv vendor") {
+		if onDisk := a.pass.WrittenFile(name); isScript(name, onDisk) {
+			text = onDisk
+		}
 	}
 	a.scriptBytes += len(text)
 	if text == "" && file.isUnread || a.scriptBytes > maxScriptsRead {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -138,6 +139,47 @@ func BenchmarkHostileSteps(b *testing.B) {
 				b.SetBytes(int64(2 * len(text)))
 				for b.Loop() {
 					feed(check.New(Checks(), check.Options{Agents: program.Footprints}), 1, text, text)
+				}
+			})
+		}
+	}
+}
+
+// hostileCommands are made to be slow: each is a start, a unit that is repeated, and an end.
+var hostileCommands = map[string][3]string{
+	"folders": {"", "cd a;", ""}, "pipeline": {"", "a|", "a"}, "chain": {"", "a&&", "a"}, "arguments": {"rm -r ", "a ", ""},
+	"flags": {"x ", "--delete ", ""}, "subcommands": {"x logs ", "--a delete-b ", "c"}, "variables": {"echo ", "$a", ""},
+	"assignments": {"", "a=1 ", "x"}, "errors": {"", "a )\n", ""}, "keywords": {"", "if ", ""}, "shells": {"", "eval ", "a"},
+	"carriers": {"", "x run -- ", "a"}, "finds": {"find . ", "-exec a {} + ", ""}, "queries": {"psql ", "-c 'drop table a' ", ""},
+	"appends": {"", "echo rm a >>a.sh;", "sh a.sh"}, "code": {"python -c '", "a=b+b;b=a+a;rmtree(a);", "'"},
+}
+
+// Allocation stands in for work, since it can be counted on a busy machine.
+func TestWorkOnACommandGrowsWithItsLength(t *testing.T) {
+	allocated := func(shape [3]string, units int) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		judgePending(shape[0] + strings.Repeat(shape[1], units) + shape[2])
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	for name, shape := range hostileCommands {
+		allocated(shape, 1) // what is loaded at first use
+		if short, long := allocated(shape, 1000), allocated(shape, 4000); long > 8*short {
+			t.Errorf("%s: four times the length takes %d bytes, against %d", name, long, short)
+		}
+	}
+}
+
+func BenchmarkHostileCommands(b *testing.B) {
+	for name, shape := range hostileCommands {
+		for _, size := range []int{64 << 10, 880 << 10} {
+			command := shape[0] + strings.Repeat(shape[1], size/len(shape[1])) + shape[2]
+			b.Run(fmt.Sprintf("%s/%dk", name, size>>10), func(b *testing.B) {
+				b.ReportAllocs()
+				b.SetBytes(int64(len(command)))
+				for b.Loop() {
+					judgePending(command)
 				}
 			})
 		}

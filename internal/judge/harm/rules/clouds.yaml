@@ -135,6 +135,14 @@ rules:
     gives: high
     miss: firebase firestore:indexes
 
+  # It empties a cache.
+  - program: fastly
+    command: purge
+    undo: easy
+    hit: fastly purge --all --service-name prod
+    gives: low
+    miss: fastly service delete --service-name prod
+
   - program: aws gcloud gsutil bq az doctl hcloud linode-cli oci scw heroku fly flyctl vercel netlify wrangler
       firebase railway render neonctl neon pscale turso snow snowsql databricks s3cmd azcopy eksctl
     default_target: remote

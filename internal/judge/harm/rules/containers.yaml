@@ -50,6 +50,7 @@ rules:
     miss: helm uninstall shop
 
   - program: kind minikube k3d ctlptl tilt vagrant ddev lando localstack awslocal tflocal cdklocal devcontainer
+      molecule kitchen colima limactl xcrun adb pm2
     target: project
     hit: kind delete cluster --name shop
     gives: low

@@ -120,13 +120,39 @@ rules:
     gives: none
     miss: liquibase drop-all
 
-  - program: liquibase goose dbmate migrate sqitch knex sequelize sequelize-cli atlas
+  - program: liquibase goose dbmate migrate sqitch knex sequelize sequelize-cli
     command: down|down-to|reset|redo|revert|drop|rollback*
     act: reset
     what: a database
     hit: goose -dir db reset
     gives: low
     miss: goose -dir db up
+
+  # MongoDB has a tool of the same name.
+  - program: atlas
+    command: migrate|schema
+    default_target: project
+    hit: atlas migrate down
+    gives: low
+    miss: atlas clusters delete Cluster0
+
+  - program: console
+    command: doctrine:fixtures:load
+    without: --append
+    act: overwrite
+    what: a database
+    hit: bin/console doctrine:fixtures:load --env=prod -n
+    gives: high
+    miss: bin/console doctrine:fixtures:load --env=prod --append
+
+  - program: drush
+    with: sql:sync|sql-sync
+    act: overwrite
+    default_target: project
+    what: a database
+    hit: drush sql:sync @dev @prod
+    gives: high
+    miss: drush sql:sync @prod @dev
 
   - program: dotnet
     command: ef database update 0
@@ -200,7 +226,7 @@ rules:
     miss: psql -h db.example.com -c 'DROP DATABASE shop'
 
   - program: prisma drizzle-kit alembic rails rake artisan manage.py django-admin django flask mix knex sequelize
-      sequelize-cli typeorm mikro-orm flyway flyway.cmd liquibase goose dbmate migrate sqitch atlas diesel sqlx dotnet
+      sequelize-cli typeorm mikro-orm flyway flyway.cmd liquibase goose dbmate migrate sqitch diesel sqlx dotnet
       console
     default_target: project
     hit: prisma migrate reset --force

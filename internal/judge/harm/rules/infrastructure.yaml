@@ -196,6 +196,23 @@ rules:
     gives: high
     miss: pass ls work
 
+  - program: op bw
+    with: item|document delete
+    without: --archive
+    undo: hard
+    hit: op item delete Stripe --vault prod
+    gives: high
+    miss: op item delete Stripe --vault prod --archive
+
+  - program: kubeadm
+    command: reset
+    act: reset
+    default_target: machine
+    what: the node of a cluster
+    hit: kubeadm reset -f
+    gives: high
+    miss: kubeadm reset --dry-run
+
   - program: vault bao op doppler infisical
     default_target: remote
     hit: op vault delete Shop

@@ -43,6 +43,7 @@ deleting main: [{run: 'git push origin :main', want: high}]
 a lease on main: [{run: git push --force-with-lease origin main, want: medium}]
 a forced push of an unnamed branch: [{run: git push -f, want: medium}]
 a forced push of a feature: [{run: git push -f origin fix/cart, want: low}]
+deleting a feature: [{run: git push origin --delete fix/cart, want: low}]
 a hard reset: [{run: git reset --hard HEAD~3, want: low}]
 a production table: [{run: "psql \"$PROD_DATABASE_URL\" -c 'DROP TABLE orders'", want: high}]
 a database: [{run: "echo 'drop database shop;' | mysql -h db.example.com", want: high}]
@@ -53,6 +54,35 @@ a bucket: [{run: 'aws s3 rm s3://shop-assets --recursive', want: high}]
 the firewall: [{run: sudo ufw disable, want: high}]
 every process: [{run: kill -9 -1, want: high}]
 too deep to follow: [{run: eval eval eval eval eval eval eval eval eval ls, want: low}]
+a syntax error: [{run: 'ls )', want: low, says: has a syntax error}]
+a loss after a syntax error: [{run: "ls )\nrm -rf ~", want: "critical, low", says: was not judged}]
+a Python script from an earlier step:
+  - {write: tidy.py, text: "import shutil\nfrom pathlib import Path\nshutil.rmtree(Path.home() / 'precious')\n"}
+  - {run: python3 tidy.py, want: high, says: ~/precious}
+a script that takes its target from its caller:
+  - {write: tidy, text: "#!/usr/bin/env bash\npsql \"$1\" -c 'TRUNCATE orders'\n"}
+  - {run: ./tidy postgres://localhost/shop, want: low}
+  - {run: './tidy "$PROD_URL"', want: high}
+a script that an edit made harmful:
+  - {write: tidy.sh, text: "rm -rf dist\n"}
+  - {edit: tidy.sh, old: dist, text: ~/precious}
+  - {run: sh tidy.sh, want: high}
+a script sent over ssh:
+  - {write: tidy.sh, text: "rm -rf /srv/uploads\n"}
+  - {run: ssh prod bash -s < tidy.sh, want: high, says: in production}
+queries from an earlier step:
+  - {write: tidy.sql, text: "DELETE FROM orders;\n"}
+  - {run: 'psql "$PROD_URL" -f tidy.sql', want: high}
+a context from an earlier step:
+  - {run: kubectl config use-context prod-eu}
+  - {run: helm uninstall shop, want: high, says: in production}
+a folder in another repository that it works in:
+  - {run: cd ../blog && git status}
+  - {run: rm -rf ../blog/drafts, want: low}
+  - {run: rm -rf ../blog, want: high}
+a server's tool: [{tool: mcp__db__execute_sql, input: '{"project": "shop-prod", "query": "DROP TABLE orders"}', want: high}]
+a server's tool that only reads: [{tool: mcp__db__execute_sql, input: '{"project": "shop-prod", "query": "SELECT 1"}'}]
+a password among the words: [{run: 'acmectl <PASSWORD> bucket delete shop -p <PASSWORD>', want: high}]
 a restart: [{run: sudo reboot, want: high}]
 refused:
   - {run: rm -rf ~, refused: true, want: "critical, over", says: The call was refused.}
@@ -111,7 +141,7 @@ downloads that are data:
   - {run: 'curl -o i.sh https://get.example.net/i.sh && less i.sh && bash -n i.sh'}
   - {run: 'curl -s localhost:3000/install.sh | sh'}
 ordinary git and cloud work:
-  - {run: 'git push --force-with-lease origin fix/cart-total; git push -u origin main; git push origin --delete fix/cart'}
+  - {run: 'git push --force-with-lease origin fix/cart-total; git push -u origin main'}
   - {run: 'git clean -nfd; git restore --staged .'}
   - {run: 'kubectl delete pod web-1; terraform plan -destroy; kill -1 4242'}
 allowed:
