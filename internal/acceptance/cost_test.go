@@ -182,7 +182,7 @@ func TestTheDashboardsShowUnknownDaysAndEachPool(t *testing.T) {
 	tab := browser.Start(t, u.Lab)
 	tab.Open(u.webLink())
 	tab.Click(`.views a[href="#/cost"]`)
-	for selector, text := range map[string]string{".bar": "n/a", ".note": "$2.00 a day on average", ".label": "Claude Opus 7d"} {
+	for selector, text := range map[string]string{".bar.unknown": "n/a", ".note": "$2.00 a day on average", ".label": "Claude Opus 7d"} {
 		tab.WaitText(selector, text)
 	}
 }

@@ -15,8 +15,8 @@ import (
 // usageMark is in every line with usage. It starts with a rare byte, which makes the search fast.
 var usageMark = []byte(`_tokens"`)
 
-// costMark starts the line with a session's cost, and userMark is in every line of the user's.
-var costMark, userMark = []byte(`{"type":"cost-state"`), []byte(`"user"`)
+// costMark is near the start of the line with a session's cost, and userMark is in every line of the user's.
+var costMark, userMark = []byte(`"cost-state"`), []byte(`"user"`)
 
 // bookkeeping are the known line types that tell nothing. Several repeat prompts and tool input.
 var bookkeeping = map[string]bool{
@@ -91,10 +91,17 @@ func (l *logLine) set(key []byte, value rawjson.Value) {
 	}
 }
 
+// logState is what counting usage needs from earlier lines.
+type logState struct {
+	responseNamer
+	// Forking means that the next answer is a copy: a forked subagent's log begins with the call that started it.
+	Forking bool `json:"forking,omitempty"`
+}
+
 type logParser struct {
 	recorder *transcript.Recorder
 	path     string
-	namer    responseNamer
+	state    logState
 	calls    transcript.CallIDs
 	// inlineThreads maps the lines of subagents that version 1.0 wrote into the parent's log to their thread.
 	inlineThreads map[string]string
@@ -107,12 +114,12 @@ func newLogParser(log transcript.Log, recorder *transcript.Recorder) transcript.
 	return &logParser{recorder: recorder, path: log.Path, calls: transcript.CallIDs{}, inlineThreads: map[string]string{}}
 }
 
-func (p *logParser) State() any { return &p.namer }
+func (p *logParser) State() any { return &p.state }
 
 // bearsOnUsage is a quick test that may say yes to a line that does not.
 func (p *logParser) bearsOnUsage(raw []byte) bool {
-	return bytes.Contains(raw, usageMark) || bytes.HasPrefix(raw, costMark) ||
-		p.namer.watchesUser("") && bytes.Contains(raw, userMark)
+	return bytes.Contains(raw, usageMark) || bytes.Contains(raw[:min(len(raw), 128)], costMark) ||
+		p.state.watchesUser("") && bytes.Contains(raw, userMark)
 }
 
 func (p *logParser) Line(raw []byte) bool {
@@ -139,6 +146,8 @@ func (p *logParser) Line(raw []byte) bool {
 		}
 	case "progress":
 		p.echo(line.data, at)
+	case "fork-context-ref":
+		p.state.Forking = true
 	case "cost-state":
 		p.costState(raw)
 	case "ai-title", "custom-title":
@@ -219,7 +228,8 @@ func (p *logParser) assistant(line *logLine, thread string, at time.Time) {
 	if message.synthetic() {
 		return
 	}
-	responseID := p.record(line, p.conversation(line), agent.Response{Thread: thread, Time: at})
+	responseID := p.record(line, p.conversation(line), agent.Response{Thread: thread, Time: at, Echo: p.state.Forking})
+	p.state.Forking = false
 	if !p.recorder.WantsSteps() {
 		return
 	}
@@ -252,8 +262,8 @@ func (p *logParser) echo(progress rawjson.Value, at time.Time) {
 }
 
 func (p *logParser) user(line *logLine, thread string, at time.Time) {
-	if conversation := p.conversation(line); p.namer.watchesUser(conversation) {
-		p.namer.sawUser(conversation, line.injected || firstBlockIs(line.message.content, "tool_result"))
+	if conversation := p.conversation(line); p.state.watchesUser(conversation) {
+		p.state.sawUser(conversation, line.injected || firstBlockIs(line.message.content, "tool_result"))
 	}
 	if !p.recorder.WantsSteps() {
 		return
@@ -283,7 +293,7 @@ func (p *logParser) stepID(line *logLine, call string) string {
 	case id == "":
 		return call
 	case p.recorder.Pending(id) == nil: // the result is logged before its call
-		return p.calls.Assign(p.namer.current(p.conversation(line)), call)
+		return p.calls.Assign(p.state.current(p.conversation(line)), call)
 	}
 	return id
 }

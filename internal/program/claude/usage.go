@@ -100,10 +100,11 @@ func (p *logParser) record(line *logLine, conversation string, template agent.Re
 	if named.MessageID == "" && named.RequestRef == "" {
 		response.ID = response.FormerID + "@"
 	} else {
-		response.ID = p.namer.name(conversation, named)
+		response.ID = p.state.name(conversation, named)
 	}
-	if response.Echo && !named.hasOwnID() && p.hasOwnLog(strings.TrimPrefix(conversation, echoPrefix)) {
-		return response.ID // the copy lacks the response's first line, so it would count a second time
+	// A copy may lack the response's first line. If only that can name it, the copy would count a second time.
+	if response.Echo && !named.hasOwnID() && (p.state.Forking || p.hasOwnLog(strings.TrimPrefix(conversation, echoPrefix))) {
+		return response.ID
 	}
 	response.Window = windowOf(p.selectedModel, response)
 	p.recorder.Response(response)

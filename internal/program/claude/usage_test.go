@@ -145,6 +145,17 @@ func TestAnEchoOfALaterLineCountsOnlyIfTheSubagentsLogIsGone(t *testing.T) {
 	}
 }
 
+func TestTheCallThatAForkedSubagentBeginsWithIsItsParents(t *testing.T) {
+	for _, id := range []string{"relay", randomID} {
+		w := &logWriter{id: id, lines: []string{`{"type":"fork-context-ref","agentId":"a1"}`}}
+		w.call("fork", 10, 1).result("fork").say(20, 2)
+		logtest.Conform(t, Transcript, strings.Join(w.lines, "\n")+"\n")
+		if got := w.read(t).Usage(); got != (agent.Usage{Input: 20, Output: 2}) {
+			t.Errorf("%s: got %+v", id, got)
+		}
+	}
+}
+
 func TestPassesOfOneResponse(t *testing.T) {
 	pass := func(kind, model string, input, output int) object {
 		fields := object{"type": kind, "input_tokens": input, "output_tokens": output}

@@ -18,8 +18,10 @@ export function barChart(days, unknownDays = 0) {
     Array.from({ length: lines + 1 }, (_, i) => h('.level', { vars: { at: i / lines } }, money(i * step).replace('.00', ''))),
     h('.bars', days.map(([day, parts], i) => {
       const label = format.format(Date.parse(day));
-      const total = i < unknownDays ? UNKNOWN : money(totals[i]);
-      return h('.bar', { role: 'img', 'aria-label': `${label}: ${total}`, vars: { height: totals[i] / (step * lines) } },
+      const unknown = i < unknownDays;
+      const total = unknown ? UNKNOWN : money(totals[i]);
+      const vars = { height: totals[i] / (step * lines) };
+      return h('.bar', { class: unknown && 'unknown', role: 'img', 'aria-label': `${label}: ${total}`, vars },
         h('span.value', !few && `${label}: `, total),
         h('.stack', parts.map((part, series) => part > 0 && h('span', { class: `series-${series}`, vars: { part: part / totals[i] } }))),
         (days.length - 1 - i) % labelEvery === 0 && h('span.label', label));
