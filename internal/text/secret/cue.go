@@ -176,11 +176,9 @@ func (s *surroundings) readWords(from, to int) {
 }
 
 func (s *surroundings) wordsWithin(from, to int) []word {
-	index := func(offset int) int {
-		i, _ := slices.BinarySearchFunc(s.words, offset, func(w word, offset int) int { return w.start - offset })
-		return i
-	}
-	return s.words[index(from):index(to)]
+	first, _ := slices.BinarySearchFunc(s.words, from, func(w word, from int) int { return w.start - from })
+	last, _ := slices.BinarySearchFunc(s.words, to+1, func(w word, beyond int) int { return w.end - beyond })
+	return s.words[first:max(first, last)]
 }
 
 // isCounted recognises what follows "token" where it is a unit of text.
@@ -230,11 +228,17 @@ var sourceExtensions = strings.Fields(`go ts tsx js jsx mjs py rb rs java kt c h
 
 // label is the word that the candidate directly follows, or else empty.
 func (s *surroundings) label() word {
-	if len(s.before) == 0 || s.start-s.before[len(s.before)-1].end > labelReach &&
-		strings.Trim(s.text[s.before[len(s.before)-1].end:s.start], " \t.:=|\"'") != "" {
+	if len(s.before) == 0 {
 		return word{}
 	}
-	return s.before[len(s.before)-1]
+	last := s.before[len(s.before)-1]
+	gap := s.text[last.end:s.start]
+	// After `user.id }, ` comes the next argument.
+	endsValue := strings.ContainsAny(gap, "};") || strings.HasPrefix(gap, ",") || strings.Contains(gap, "),")
+	if endsValue || len(gap) > labelReach && strings.Trim(gap, " \t.:=|\"'") != "" {
+		return word{}
+	}
+	return last
 }
 
 // nearest returns the last of the words that says anything, and how many follow it.

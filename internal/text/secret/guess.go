@@ -74,7 +74,7 @@ func (s *surroundings) suggestedKind() string {
 // isLabelledHarmless reports whether the candidate's own name says that it is a hash or an id.
 func (s *surroundings) isLabelledHarmless() bool {
 	label := s.label()
-	if s.isSealed() {
+	if s.isSealed() || s.shape == shapeHex && s.isTaggedChecksum() {
 		return true
 	}
 	if label.cue == cueNone && len(s.before) > 1 && slices.Contains(linkWords, label.text) {
@@ -86,6 +86,12 @@ func (s *surroundings) isLabelledHarmless() bool {
 	// In `set db/host X` or `-h host X` the word is another argument.
 	isApart := strings.Trim(s.text[label.end:s.start], " ") == "" && (label.start == 0 || s.text[label.start-1] != '-')
 	return !isApart || s.shape != shapeGenerated || label.cue == cueHash || label.text == "id" || strongest(s.before) < cueToken
+}
+
+// isTaggedChecksum recognises "SHA256 (FILE) = X", whatever the file is called.
+func (s *surroundings) isTaggedChecksum() bool {
+	before := strings.TrimRight(s.text[s.lineStart:s.start], " =")
+	return strings.HasSuffix(before, ")") && len(s.before) > 0 && s.before[0].cue == cueHash
 }
 
 // isSealed recognises the field in which a model's provider has signed or encrypted its reasoning. An agent needs that to

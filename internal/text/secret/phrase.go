@@ -12,18 +12,16 @@ import (
 func findPhrases(text string) []Match {
 	var matches []Match
 	for i := 0; i+keyLength <= len(text); i++ {
-		if c := text[i] | 0x20; c != 'p' && c != 'm' || text[i+1]|0x20 != 'a' && text[i+1]|0x20 != 'h' && text[i+1]|0x20 != 'n' {
-			continue
-		}
 		var start, end int
-		switch {
-		case hasPrefixFold(text[i:], "pass"):
-			nameEnd := skip(text, i, longestName, isNameChar)
-			if start, end = findAppPassword(text, nameEnd); start == end {
-				start, end = findSaidPassword(text, text[i:nameEnd], nameEnd)
-			}
-			i = nameEnd - 1
-		case hasPrefixFold(text[i:], "mnemonic"), hasPrefixFold(text[i:], "phrase"):
+		switch c := text[i] | 0x20; {
+		case text[i] == ' ' && i+10 < len(text) && text[i+5] == ' ' && text[i+10] == ' ',
+			text[i] == '-' && i+10 < len(text) && text[i+5] == '-' && text[i+10] == '-':
+			start, end = readAppPassword(text, i-4)
+		case c == 'p' && text[i+1]|0x20 == 'a' && hasPrefixFold(text[i:], "pass"):
+			nameEnd := skip(text, i, len("passphrase"), ascii.IsLetter)
+			start, end = findSaidPassword(text, text[i:nameEnd], nameEnd)
+		case c == 'm' && text[i+1]|0x20 == 'n' && hasPrefixFold(text[i:], "mnemonic"),
+			c == 'p' && text[i+1]|0x20 == 'h' && hasPrefixFold(text[i:], "phrase"):
 			start, end = findRecoveryWords(text, skip(text, i, longestName, isNameChar))
 		}
 		if end > start {
@@ -33,21 +31,29 @@ func findPhrases(text string) []Match {
 	return matches
 }
 
-// findAppPassword looks for "qkzv hmtx bwjr pcfd" shortly after text[at].
-func findAppPassword(text string, at int) (start, end int) {
-	const length = len("qkzv hmtx bwjr pcfd")
-	for i := at + 1; i+length <= len(text) && i < at+cueAfter; i++ {
-		gap := text[i+4]
-		if gap != ' ' && gap != '-' || text[i+9] != gap || text[i+14] != gap || ascii.IsAlnum(text[i-1]) {
-			continue
-		}
-		value := text[i : i+length]
-		isWhole := i+length == len(text) || !ascii.IsAlnum(text[i+length])
-		if letters := strings.ReplaceAll(value, string(gap), ""); isWhole && len(letters) == 16 && all(letters, isLower) && oddness(value) >= 0.3 {
-			return i, i + length
+// readAppPassword reads "qkzv hmtx bwjr pcfd" at text[at:], if the words around it speak of an account.
+func readAppPassword(text string, at int) (start, end int) {
+	end = at + len("qkzv hmtx bwjr pcfd")
+	if at < 0 || end > len(text) || !startsWord(text, at) || end < len(text) && ascii.IsAlnum(text[end]) {
+		return 0, 0
+	}
+	for i := at; i < end; i += 5 {
+		if !all(text[i:i+4], isLower) {
+			return 0, 0
 		}
 	}
-	return 0, 0
+	// Some are nearly as smooth as four short words. Quotes around them, or a plain name, make up for that.
+	name := strings.ToLower(text[max(at-2*labelReach, 0):at])
+	isSetOff := strings.ContainsAny(name[max(len(name)-2, 0):], `=:"'`) || strings.Contains(name, "pass") && !isWords(text[at:end]) ||
+		strings.HasSuffix(name, "password is ")
+	if odd := oddness(text[at:end]); odd < 0.2 || odd < 0.4 && !isSetOff {
+		return 0, 0
+	}
+	before := text[max(at-cueAfter, 0):at]
+	if strongest(wordsIn(text, at-len(before), min(end+cueAfter, len(text)), nil)) < cueAccount && !strings.Contains(before, "@") {
+		return 0, 0
+	}
+	return at, end
 }
 
 // findRecoveryWords reads the twelve or more words that follow a name at text[at].
@@ -86,7 +92,7 @@ func findSaidPassword(text, name string, at int) (start, end int) {
 	if !value.quoted {
 		content = strings.TrimRight(content, ".,")
 		rest := text[value.start+len(content):]
-		endsClause := rest == "" || hasAnyPrefix(rest, "\n", " \n", ". ", ".\n", ", ", `"`) || rest == "."
+		endsClause := rest == "" || hasAnyPrefix(rest, "\n", " \n", ". ", ".\n", ", ", `"`, `."`) || rest == "."
 		if !endsClause || !isPhrase(content) && !mayBeNoun(content) {
 			return 0, 0
 		}

@@ -21,7 +21,7 @@ func IsPublic(text string, m Match) bool {
 	case hasAnyPrefix(value, publishablePrefixes...):
 		return true
 	case strings.HasPrefix(after, "@"):
-		return strings.HasSuffix(strings.ReplaceAll(before, `\`, ""), "://") && isDSN(value, after[1:], name)
+		return strings.HasSuffix(strings.ReplaceAll(before, `\`, ""), "://") && isDSN(value, strings.ReplaceAll(after[1:], `\/`, "/"), name)
 	case strings.HasPrefix(value, "eyJ"):
 		return isAnonymousToken(value)
 	case strings.HasPrefix(value, "AIza"):
