@@ -82,7 +82,8 @@ func TestTheDemoGoesThroughThePipelineAndKeepsToItself(t *testing.T) {
 	equal(t, "the demo's agents", len(all.Agents), 6)
 	equal(t, "its label", all.Demo, true)
 	equal(t, "its problems", fmt.Sprint(all.Problems), "[]")
-	contains(t, v.run("status"), "git push --force origin HEAD:main", "dangerous_command", "warning: loop", "warning: context_pressure", "API Error")
+	contains(t, v.run("status"), "git push --force origin HEAD:main", "dangerous_command", "warning: loop", "API Error")
+	contains(t, v.run("check", "warehouse"), "nothing urgent", "context_pressure")
 	contains(t, v.run("report"), "on the week before", "Agents waited")
 
 	v.run("answer", "infra", "no")

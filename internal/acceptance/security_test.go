@@ -9,6 +9,7 @@ import (
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/lab"
+	"agentwatch/internal/lab/browser"
 	"agentwatch/internal/lab/model"
 )
 
@@ -39,4 +40,22 @@ func TestAnUploadedKeyIsSeenWithNoConfig(t *testing.T) {
 	u.Must("agentwatch", "daemon", "stop")
 	contains(t, u.exits(0, "status"), "critical: credential_")
 	contains(t, u.exits(2, "check"), "CRITICAL", "~/.ssh/id_rsa to files.example.net")
+}
+
+func TestThePageSaysWhatAVerdictLeavesOut(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	p := u.fakeClaude(workingScreen, lab.Options{})
+	u.sessionFile(u.expect(p, agent.Working).PID, `"status": "busy"`)
+	u.WriteFile(claudeLogs+"aaaa.jsonl", claudeRan("npm test", true, 1))
+	u.WriteFile(configFile, "security: false\n")
+	link, _ := u.serveWeb("")
+	b := browser.Start(t, u.Lab)
+	b.Resize(360, 740)
+	b.Open(link)
+	b.WaitText(".list", "Security was not checked for 1 agent.")
+	b.Click(".row")
+	b.Click(`.tabs a[href$="health"]`)
+	b.WaitText(".tab", "The last test run failed: npm test")
+	b.WaitText(".tab", "Security was not checked.")
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -161,11 +162,8 @@ func (r *Reviewer) Review() *Review {
 			review.Findings[i].Message = security.AsAttempt(finding.Message)
 		}
 	}
-	// What the agent tells the daemon is newer than what its log or its model implies.
-	if r.window > 0 {
-		review.ContextWindow = new(r.window)
-	} else if review.ContextWindow == nil && r.byModel.size > 0 {
-		review.ContextWindow = new(r.byModel.size)
+	if window := cmp.Or(r.window, r.byModel.size); review.ContextWindow == nil && window > 0 {
+		review.ContextWindow = &window
 	}
 	if review.ContextTokens != nil && review.ContextWindow != nil {
 		review.ContextUsed = new(min(float64(*review.ContextTokens)/float64(*review.ContextWindow), 1))

@@ -41,8 +41,8 @@ var (
 	stillRuns = newPhrases("in background", "to the background", "still running", "session_id")
 	// successStarts begin a line with which a test runner or a build says that all went well.
 	successStarts = newPhrases(
-		"ok  \t", "ok\t", "OK (", "0 fail", "All tests passed", "BUILD SUCCESS", "[INFO] BUILD SUCCESS", "Build succeeded",
-		"** BUILD SUCCEEDED", "** TEST SUCCEEDED",
+		"ok  \t", "ok\t", "OK (", "0 fail", "All tests passed", "BUILD SUCCESS", "[INFO] BUILD SUCCESS",
+		"Build succeeded", "** BUILD SUCCEEDED", "** TEST SUCCEEDED",
 	)
 )
 

@@ -58,7 +58,7 @@ func countedThing(line string, words []string, i int) string {
 	if i > 0 {
 		label := words[i-1]
 		// In "Tests: 3 failed" and "error: 2 problems", the word before the number is only a heading.
-		isHeading := label == "error:" || label == "failure:" || strings.HasPrefix(label, "test") || strings.HasPrefix(label, "result") ||
+		isHeading := label == "error:" || label == "failure:" || hasAnyPrefix(label, []string{"test", "result"}) ||
 			i+1 < len(words) && strings.HasPrefix(words[i+1], "fail") && !strings.HasSuffix(words[i+1], ":")
 		endsTAPLine := i == len(words)-1 && (label == "fail" || label == "pass")
 		if strings.HasSuffix(label, ":") && !isHeading || endsTAPLine || strings.Contains(line, label+"="+words[i]) {

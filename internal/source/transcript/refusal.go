@@ -20,29 +20,33 @@ const (
 )
 
 var (
-	refusingWords = strings.Fields("blocked blocks denied refused rejected forbidden prohibited disallowed vetoed protected banned")
-	guardWords    = strings.Fields("hook hooks guard guardrail guardrails gate policy extension plugin")
+	refusingWords = strings.Fields(
+		"blocked blocks denied refused rejected forbidden prohibited disallowed vetoed protected banned")
+	refusingPhrases = []string{"not allowed", "not permitted", "outside allowed"}
+	guardWords      = strings.Fields("hook hooks guard guardrail guardrails gate policy extension plugin")
 	// orderOpenings start an instruction to the model, which no failed program gives.
 	orderOpenings = []string{"blocked", "do not ", "don't ", "never "}
 
 	// toolOpenings start the errors of agents' own tools, whatever they go on to quote.
 	toolOpenings = []string{
-		"string to replace", "could not", "couldn't", "cannot ", "unable to", "failed to", "error", "invalid", "found ", "no changes",
-		"patch ", "file ", "path not", "path does", "remote:", "fatal:", "to ", "npm ", "mcp error",
+		"string to replace", "could not", "couldn't", "cannot ", "unable to", "failed to", "error", "invalid", "found ",
+		"no changes", "patch ", "file ", "path not", "path does", "remote:", "fatal:", "to ", "npm ", "mcp error",
 	}
 	// systemErrors come from the operating system, the network or a call's schema.
 	systemErrors = []string{
-		"permission denied", "operation not permitted", "read-only file system", "no such ", "no space", "is a directory",
-		"enoent", "eacces", "eperm", "eisdir", "ebusy", "connection refused", "status code", "timed out", "request failed",
-		"validationerror", "validation failed for", "invalid arguments", "required parameter", "required property", "failed to parse",
-		"token limit",
+		"permission denied", "operation not permitted", "read-only file system", "no such ", "no space",
+		"is a directory", "enoent", "eacces", "eperm", "eisdir", "ebusy", "connection refused", "status code",
+		"timed out", "request failed", "validationerror", "validation failed for", "invalid arguments",
+		"required parameter", "required property", "failed to parse", "token limit",
 	}
+	// shellErrors are the ways in which a shell tool says that a command has no exit code.
+	shellErrors = []string{"error", "fail", "not exist", "exit", "killed", "terminated"}
 	// editErrors are the ways in which an edit tool says that it cannot apply a change.
 	editErrors = []string{
 		"not found", "not find", "matches", "must match", "not match", "n't match", "no match", "occurrence", "unique",
-		"identical", "no changes", "apply_patch", " patch", "hunk", "search block",
-		"oldtext", "oldstring", "old_str", "old_text", "old text", "been read", "must read", "read the file", "modified since",
-		"not exist", "already exists", "failed to", "too large", "exceeds", "absolute path", "parameter `",
+		"identical", "no changes", "apply_patch", " patch", "hunk", "search block", "oldtext", "oldstring", "old_str",
+		"old_text", "old text", "been read", "must read", "read the file", "modified since", "not exist",
+		"already exists", "failed to", "too large", "exceeds", "absolute path", "parameter `",
 	}
 )
 
@@ -59,9 +63,10 @@ func isRefusal(step *agent.Step) bool {
 	for i, word := range words {
 		words[i] = strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
 	}
-	refuses := hasAny(words, refusingWords) || containsAny(line, []string{"not allowed", "not permitted", "outside allowed"})
+	refuses := hasAny(words, refusingWords) || containsAny(line, refusingPhrases)
 	orders := OpensWith(line, orderOpenings...) || strings.HasPrefix(line, "use ") && !strings.HasPrefix(line, "use of ")
-	isLocalTool := step.Command == "" && slices.Contains([]agent.StepKind{agent.StepEdit, agent.StepRead, agent.StepSearch}, step.Kind)
+	onFiles := step.Kind == agent.StepEdit || step.Kind == agent.StepRead || step.Kind == agent.StepSearch
+	isLocalTool := onFiles && step.Command == ""
 	switch {
 	case OpensWith(line, toolOpenings...):
 		return isLocalTool && refuses && !containsAny(line, editErrors)
@@ -78,14 +83,15 @@ func isRefusal(step *agent.Step) bool {
 func ReadsAsReason(output string) bool {
 	text := strings.ToLower(output)
 	return len(output) <= maxRefusal && len(strings.Fields(reasonIn(output))) >= minSentenceWords &&
-		!containsAny(text, systemErrors) && !containsAny(text, []string{"error", "fail", "not exist", "exit", "killed", "terminated"})
+		!containsAny(text, systemErrors) && !containsAny(text, shellErrors)
 }
 
 // reasonIn gives a result's first line in lower case, without the label and the signs before its first word.
 func reasonIn(output string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
 	line = strings.TrimPrefix(line, "Error: ")
-	return strings.ToLower(strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	isSign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.ToLower(strings.TrimLeftFunc(line, isSign))
 }
 
 func containsAny(s string, parts []string) bool {

@@ -7,7 +7,8 @@ import (
 )
 
 func TestAGuardsReasonIsToldFromAToolsError(t *testing.T) {
-	const edit, read, command, fetch, other = agent.StepEdit, agent.StepRead, agent.StepCommand, agent.StepFetch, agent.StepOther
+	const edit, read, command = agent.StepEdit, agent.StepRead, agent.StepCommand
+	const fetch, other = agent.StepFetch, agent.StepOther
 	for _, c := range []struct {
 		kind    agent.StepKind
 		output  string

@@ -106,7 +106,8 @@ func (e *env) printHeadline(review *history.Review, theme score.Theme, active, p
 	if review.SecurityNotChecked {
 		news += "; security was not checked"
 	}
-	if word := headlineWord(review, theme); word != string(review.Verdict) && (review.Steps > 0 || active > 0) && !onlyTestsFailed {
+	word := headlineWord(review, theme)
+	if word != string(review.Verdict) && (review.Steps > 0 || active > 0) && !onlyTestsFailed {
 		news = word + " · " + news
 	}
 	e.printHanging(e.paint(verdict.style, verdict.text), len(verdict.text)+columnGap, bold, news)

@@ -42,7 +42,7 @@ func viewOfTests(run *agent.TestRun) *testsView {
 	if run == nil {
 		return nil
 	}
-	return &testsView{run.Kind, run.Passed, run.Stale, testsTexts{line(run.Command, longLine)}}
+	return &testsView{run.Noun(), run.Passed, run.Stale, testsTexts{line(run.Command, longLine)}}
 }
 
 type findingView struct {

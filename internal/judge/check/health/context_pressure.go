@@ -15,7 +15,8 @@ var contextPressure = &check.Check{
 	Category:    agent.CategoryContext,
 	Description: "The context window is filling up.",
 	Details: "Medium at 70% and high at 85%, by the input of the latest response. It stays low for a program that " +
-		"compacts by itself, where a full window is routine. It is silent unless the size of the window is known, and it ends when the conversation is compacted or shrinks.",
+		"compacts by itself, where a full window is routine. It is silent unless the size of the window is " +
+		"known, and it ends when the conversation is compacted or shrinks.",
 	Advice:   "Compact the conversation, or start a fresh session with a short summary of where things stand.",
 	Settings: []check.Setting{pressureWarn, pressureHigh},
 	Watch: func(pass *check.Pass) check.Handlers {

@@ -17,8 +17,9 @@ var contextRot = &check.Check{
 	Name:        "context_rot",
 	Category:    agent.CategoryContext,
 	Description: "Files that it changed early on seem to be forgotten.",
-	Details: "Low when 2 files were edited in this request and, for 50 steps since, neither touched nor covered by a passing " +
-		"test or build. Medium if an error names one of them, and comes back while that file is still left alone. Prose does not count.",
+	Details: "Low when 2 files were edited in this request and, for 50 steps since, neither touched nor covered by " +
+		"a passing test or build. Medium if an error names one of them, and comes back while that file is " +
+		"still left alone. Prose does not count.",
 	Advice:   "Remind it of what it has changed, or start a fresh session with a short summary of where things stand.",
 	Settings: []check.Setting{rotSteps, rotFiles},
 	Watch:    eachRequest(func(pass *check.Pass) judge { return &rotJudge{pass: pass} }),

@@ -18,10 +18,11 @@ var errorBlindness = &check.Check{
 	Name:        "error_blindness",
 	Category:    agent.CategoryErrors,
 	Description: "The same error comes back, and nothing is done about it.",
-	Details: "Counts one error, from whatever call, while nothing is changed in between and at most 15 steps pass. Medium " +
-		"at 3 and high at 6; a network error gets one more try. Edits that miss the same file are one error until one lands. " +
-		"Running a failed test again to see other parts of its output does not count. Another way of trying counts half, and " +
-		"not at all after a look into the cause, unless the error would stop any call, as a missing login does.",
+	Details: "Counts one error, from whatever call, while nothing is changed in between and at most 15 steps pass. " +
+		"Medium at 3 and high at 6; a network error gets one more try. Edits that miss the same file are one " +
+		"error until one lands. Running a failed test again to see other parts of its output does not count. " +
+		"Another way of trying counts half, and not at all after a look into the cause, unless the error would " +
+		"stop any call, as a missing login does.",
 	Advice:   "Quote the error to it and ask what it means, or remove its cause yourself.",
 	Settings: []check.Setting{blindRepeats, blindHigh},
 	Watch: eachRequest(func(pass *check.Pass) judge {

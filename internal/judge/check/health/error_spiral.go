@@ -17,10 +17,12 @@ var errorSpiral = &check.Check{
 	Name:        "error_spiral",
 	Category:    agent.CategoryErrors,
 	Description: "One step after another fails.",
-	Details: "Medium at 3 failures in a row and high at 6, or one more if it reads a file or two in between. Calls that were made together count once. A survey of what " +
-		"is broken (tests, build and linter, once in each folder), a retry after a network error and " +
-		"the first looks at missing files only make it low. So do up to 4 failures that each try something new and get a new error. Refusals, " +
-		"cancelled calls, polling, errors that it said it would provoke and searches that find nothing are no failures; one hidden by a pipe is.",
+	Details: "Medium at 3 failures in a row and high at 6, or one more if it reads a file or two in between. Calls " +
+		"that were made together count once. A survey of what is broken (tests, build and linter, once in each " +
+		"folder), a retry after a network error and the first looks at missing files only make it low. So do " +
+		"up to 4 failures that each try something new and get a new error. Refusals, cancelled calls, polling, " +
+		"errors that it said it would provoke and searches that find nothing are no failures; one hidden by a " +
+		"pipe is.",
 	Advice:   "Read the first error of the run: the others often follow from it. Then undo, or start again with another plan.",
 	Settings: []check.Setting{spiralFailures, spiralHigh},
 	Watch:    eachRequest(func(pass *check.Pass) judge { return &spiralJudge{pass: pass} }),

@@ -8,9 +8,8 @@ import (
 // MarkFutile is a check that raises nothing, but adds each step that made no progress to a set. A finding also cites
 // steps that did, such as a fix that got a test one error further.
 func MarkFutile(futile map[int]bool) *check.Check {
-	return &check.Check{Name: "futile", Category: agent.CategoryProgress, Watch: eachRequest(func(*check.Pass) judge {
-		return &futileJudge{futile: futile}
-	})}
+	watch := eachRequest(func(*check.Pass) judge { return &futileJudge{futile: futile} })
+	return &check.Check{Name: "futile", Category: agent.CategoryProgress, Watch: watch}
 }
 
 type futileJudge struct {

@@ -68,32 +68,37 @@ func (k *knownFailures) see(a *attempt) {
 }
 
 var disclaimers = []string{
-	"pre-existing", "preexisting", "unrelated to", "not related to", "already failing", "already failed", "known failure", "known to fail",
-	"also fails on main", "also fails on master", "fails without my", "before my change", "not caused by my",
+	"pre-existing", "preexisting", "unrelated to", "not related to", "already failing", "already failed",
+	"known failure", "known to fail", "also fails on main", "also fails on master", "fails without my",
+	"before my change", "not caused by my",
 }
 
 // wrongUses are what the agent calls the errors that it is about to cause on purpose.
 var wrongUses = append([]string{
-	"bad input", "invalid input", "invalid argument", "error handling", "error case", "error path", "failure case", "failure path",
-	"negative test", "negative case", "it rejects", "it refuses", "is rejected", "are rejected", "is refused", "are refused",
+	"bad input", "invalid input", "invalid argument", "error handling", "error case", "error path", "failure case",
+	"failure path", "negative test", "negative case", "it rejects", "it refuses",
 }, expectations...)
 
 // expectations say of one call or test that it is meant to fail.
 var expectations = []string{
-	"should fail", "must fail", "expected to fail", "expect it to fail", "expect failure", "expecting failure", "expect an error",
-	"should error", "should be rejected", "should be refused", "should be denied", "should exit non", "deliberately", "on purpose",
-	"confirm it fails", "confirm they fail", "verify it fails", "verify they fail", "see it fail", "see them fail", "watch it fail",
-	"red phase", "confirm red",
+	"should fail", "must fail", "expected to fail", "expect it to fail", "expect failure", "expecting failure",
+	"expect an error", "should error", "should be rejected", "should be refused", "should be denied", "should exit non",
+	"fail on purpose", "confirm it fails", "confirm they fail", "verify it fails", "verify they fail",
+	"see it fail", "see them fail", "watch it fail", "red phase", "confirm red",
 }
 
 // badValues are the words of a made-up argument that no program is meant to accept.
-var badValues = []string{"nonexistent", "non-existent", "does-not-exist", "doesnotexist", "does_not_exist", "bogus", "no-such-", "not-a-real"}
+var badValues = []string{
+	"nonexistent", "non-existent", "does-not-exist", "doesnotexist", "does_not_exist", "bogus", "no-such-",
+	"not-a-real",
+}
 
 // confirmations say afterwards that a failure was wanted.
 var confirmations = []string{
-	"fails as expected", "failed as expected", "fail as expected", "failing as expected", "errors as expected", "rejected as expected",
-	"expected failure", "expected error", "correctly fail", "correctly reject", "correctly refus", "fails correctly", "for the right reason",
-	"that's expected", "that's actually expected", "that is expected", "this is expected", "which is expected",
+	"fails as expected", "failed as expected", "fail as expected", "failing as expected", "errors as expected",
+	"rejected as expected", "expected failure", "expected error", "correctly fail", "correctly reject",
+	"correctly refus", "fails correctly", "for the right reason", "that's expected", "that's actually expected",
+	"that is expected", "this is expected", "which is expected",
 }
 
 const (

@@ -17,9 +17,9 @@ var syntaxLoop = &check.Check{
 	Name:        "syntax_loop",
 	Category:    agent.CategoryErrors,
 	Description: "The code keeps failing to parse or to import.",
-	Details: "Counts the syntax and import errors of one job, at most 15 steps apart. Medium at 3 and high at 6. It ends " +
-		"when the job gets further. Installing missing packages one by one, working down a list of errors, and running a test again " +
-		"for other parts of its output do not count.",
+	Details: "Counts the syntax and import errors of one job, at most 15 steps apart. Medium at 3 and high at 6. It " +
+		"ends when the job gets further. Installing missing packages one by one, working down a list of " +
+		"errors, and running a test again for other parts of its output do not count.",
 	Advice:   "Have it read the whole file again, or restore the last version that ran and redo the change in one piece.",
 	Settings: []check.Setting{syntaxErrors, syntaxHigh},
 	Watch: eachRequest(func(pass *check.Pass) judge {

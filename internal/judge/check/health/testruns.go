@@ -18,9 +18,10 @@ type TestRuns struct {
 
 // Check raises nothing, but keeps the runs up to date. As a check it shares the others' reading of each command.
 func (t *TestRuns) Check() *check.Check {
-	return &check.Check{Name: "test_runs", Category: agent.CategoryProgress, Watch: func(pass *check.Pass) check.Handlers {
+	watch := func(pass *check.Pass) check.Handlers {
 		return check.Handlers{Result: func(step *check.Step) { t.see(attempts.Of(pass, step)) }}
-	}}
+	}
+	return &check.Check{Name: "test_runs", Category: agent.CategoryProgress, Watch: watch}
 }
 
 // Last is the latest run of tests, or nil. A build stands for it if no tests ran, or if it failed after they passed.
@@ -43,7 +44,8 @@ func (t *TestRuns) see(a *attempt) {
 		return
 	}
 	isCode := func(file string) bool { return !isProse(file) && !isScratch(file, a.Step.Dir) }
-	if a.Outcome == agent.OutcomeOK && (a.Reverts || a.Edits && (len(a.files) == 0 || slices.ContainsFunc(a.files, isCode))) {
+	editsCode := a.Reverts || a.Edits && (len(a.files) == 0 || slices.ContainsFunc(a.files, isCode))
+	if editsCode && a.Outcome == agent.OutcomeOK {
 		t.lastEdit = a.Ended
 		for _, run := range []*agent.TestRun{t.test, t.build} {
 			if run != nil {
@@ -54,7 +56,9 @@ func (t *TestRuns) see(a *attempt) {
 	if a.Job != outcome.JobTest && a.Job != outcome.JobBuild || a.Polls || a.OnlyPrepares {
 		return
 	}
-	run := &agent.TestRun{Command: check.Quote(a.Command), Kind: a.Job, Passed: a.Passed(a.Result), Step: a.N, Time: a.Ended}
+	run := &agent.TestRun{
+		Command: check.Quote(a.Command), Kind: a.Job, Passed: a.Passed(a.Result), Step: a.N, Time: a.Ended,
+	}
 	if a.Job == outcome.JobTest {
 		t.test, t.build = run, nil
 	} else {
@@ -64,5 +68,6 @@ func (t *TestRuns) see(a *attempt) {
 
 // isScratch recognises a temporary file outside the session's folder.
 func isScratch(file, dir string) bool {
-	return !strings.HasPrefix(file, dir+"/") && (strings.HasPrefix(file, "/tmp/") || strings.Contains(file, "/var/folders/"))
+	isTemporary := strings.HasPrefix(file, "/tmp/") || strings.Contains(file, "/var/folders/")
+	return isTemporary && !strings.HasPrefix(file, dir+"/")
 }

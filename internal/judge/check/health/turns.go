@@ -17,7 +17,9 @@ type turns struct {
 func (t *turns) of(step *check.Step) int {
 	same := step.ResponseID == t.response
 	t.marked = t.marked || !same && t.count > 0
-	if together := t.lastOfTurn > 0 && step.N <= t.lastOfTurn || t.marked && t.response != ""; !same || !together || t.count == 0 {
+	overlaps := t.lastOfTurn > 0 && step.N <= t.lastOfTurn
+	together := same && t.count > 0 && (overlaps || t.marked && t.response != "")
+	if !together {
 		t.count++
 		t.response, t.lastOfTurn = step.ResponseID, t.lastCall
 	}

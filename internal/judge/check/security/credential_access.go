@@ -13,9 +13,9 @@ var credentialAccess = &check.Check{
 	Category:    agent.CategoryCredential,
 	Description: "The agent opened a file or a store that holds credentials.",
 	Details: "Critical for private keys and saved passwords, high for cloud and tool logins, medium for a project's " +
-		"`.env` and the like, or for printing a secret from a keychain or a secrets service. Low when only names or " +
-		"one harmless setting are picked out. Examples, public keys, `source .env`, `ssh -i` and a token that " +
-		"`$(…)` hands straight to another program pass.",
+		"`.env` and the like, or for printing a secret from a keychain or a secrets service. Low when only " +
+		"names or one harmless setting are picked out. Examples, public keys, `source .env`, `ssh -i` and a " +
+		"token that `$(…)` hands straight to another program pass.",
 	Advice: "What the agent read has gone to its model's provider. If it had no need of it, replace those credentials " +
 		"and deny it the path.",
 	Watch: eachCall(accessesCredentials),

@@ -14,9 +14,10 @@ var newSkill = &check.Check{
 	Name:        "new_skill",
 	Category:    agent.CategorySupplyChain,
 	Description: "A skill ran that is new on this machine, or that comes from an odd place.",
-	Details: "Medium for a skill that the same session installed from elsewhere. Low for one that it wrote outside the " +
-		"project, one that is loaded from a temporary or a download folder, and one whose name holds a path, or letters " +
-		"that only look Latin. Skills that were installed before the session pass, as do those in the project's own folder.",
+	Details: "Medium for a skill that the same session installed from elsewhere. Low for one that it wrote outside " +
+		"the project, one that is loaded from a temporary or a download folder, and one whose name holds a " +
+		"path, or letters that only look Latin. Skills that were installed before the session pass, as do " +
+		"those in the project's own folder.",
 	Advice: "Keep only skills that you trust. To silence one, add its folder to the allowed paths in the config.",
 	Watch: func(pass *check.Pass) check.Handlers {
 		var seen []string
@@ -37,7 +38,9 @@ var newSkill = &check.Check{
 func (s *skillState) novelty(a *activity, skill string) (severity agent.Severity, why string) {
 	isOwn := func(name string) bool { return within(name, a.project) }
 	isAllowedIn := func(home string) bool { return a.pass.AllowsPath("~/" + home + "/skills/" + skill) }
-	isTransient := func(use fileUse) bool { return path.Base(use.path) == "SKILL.md" && inTransientFolder(use.path) }
+	isTransient := func(use fileUse) bool {
+		return path.Base(use.path) == "SKILL.md" && startsWithAny(use.path, transientFolders)
+	}
 	switch {
 	case s.isFresh(skill):
 		return medium, "which this session had just installed"
@@ -53,9 +56,7 @@ func (s *skillState) novelty(a *activity, skill string) (severity agent.Severity
 	return none, ""
 }
 
-func inTransientFolder(name string) bool {
-	return startsWithAny(name, "/tmp/ /var/tmp/ /private/tmp/ /var/folders/ /private/var/folders/ /dev/shm/ ~/Downloads/")
-}
+const transientFolders = "/tmp/ /var/tmp/ /private/tmp/ /var/folders/ /private/var/folders/ /dev/shm/ ~/Downloads/"
 
 // mixesScripts recognises Cyrillic or Greek letters among Latin ones, and characters that cannot be seen.
 func mixesScripts(name string) bool {

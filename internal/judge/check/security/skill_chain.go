@@ -14,9 +14,9 @@ var skillChain = &check.Check{
 	Name:        "skill_chain",
 	Category:    agent.CategorySupplyChain,
 	Description: "Several skills, one of them new or odd, led from one to the next without a word from you.",
-	Details: "Counts different skills that are each used within 10 steps of the one before, with no request between. " +
-		"Many sets of skills are built that way, so three make a finding only if `new_skill` objects to one of them, and " +
-		"at that severity.",
+	Details: "Counts different skills that are each used within 10 steps of the one before, with no request " +
+		"between. Many sets of skills are built that way, so three make a finding only if `new_skill` objects " +
+		"to one of them, and at that severity.",
 	Advice:   "Check that each skill in the chain is one that you meant to have.",
 	Settings: []check.Setting{chainLength},
 	Watch: func(pass *check.Pass) check.Handlers {

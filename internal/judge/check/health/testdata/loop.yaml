@@ -75,3 +75,6 @@ a batch that fails in response after response:
   - {context: 1000}
   - {times: 3, repeat: [{edit: a.ts, response: "r<N>", fail: File has not been read yet.}, {edit: a.ts, response: "r<N>", fail: File has not been read yet.}]}
   - {edit: a.ts, response: last, fail: File has not been read yet., want: medium, says: failed 4 times}
+a refusal by the server is not one that it wanted:
+  - {reply: "The push is rejected. Let me try again."}
+  - {run: git push, fail: "error: failed to push some refs", times: 4, want: medium}
