@@ -9,8 +9,6 @@ import (
 	"agentwatch/internal/api"
 	"agentwatch/internal/fleet/view"
 	"agentwatch/internal/history"
-	"agentwatch/internal/program"
-	"agentwatch/internal/source/transcript"
 	"agentwatch/internal/store"
 	"agentwatch/internal/watch"
 )
@@ -97,21 +95,23 @@ func (d *daemon) Report(ctx context.Context, period history.Period, withWaste bo
 		return nil, err
 	}
 	defer db.Close()
-	projects, err := db.ProjectsWithLogs(ctx)
+	accounts, err := d.tails.Accounts().WithHistory(ctx, db)
 	if err != nil {
 		return nil, err
 	}
-	logs, problems := program.Transcripts.Find(transcript.Places{Home: d.Dirs.Home, Getenv: d.Getenv, Projects: projects})
-	d.logLeftOut(problems)
+	logs, problems := accounts.Logs()
 	indexed, err := history.Indexer{Store: db}.Index(ctx, logs)
 	if err != nil {
 		return nil, err
 	}
-	d.logLeftOut(indexed.Problems)
 	rules := d.Rules()
 	report, err := history.NewReport(ctx, db, rules.Prices, period)
-	if err != nil || !withWaste {
-		return report, err
+	if err != nil {
+		return nil, err
+	}
+	d.logLeftOut(report.NoteProblems(append(problems, indexed.Problems...)))
+	if !withWaste {
+		return report, nil
 	}
 	problems, err = history.WasteFinder{Store: db, Rules: rules, Build: d.Build}.Find(ctx, logs, period)
 	if err != nil {

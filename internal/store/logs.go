@@ -77,6 +77,16 @@ func (s *Store) ProjectsWithLogs(ctx context.Context) ([]string, error) {
 	return all, s.explain(err)
 }
 
+// LogFolders lists, by program, the folders of the logs that have been read. Each ends in a slash.
+func (s *Store) LogFolders(ctx context.Context) (map[string][]string, error) {
+	const query = `SELECT DISTINCT program, rtrim(key, replace(key, '/', ''))
+		FROM logs JOIN sessions ON sessions.id = logs.session`
+	all := map[string][]string{}
+	var program, folder string
+	err := eachRow(ctx, s.db, query, nil, []any{&program, &folder}, func() { all[program] = append(all[program], folder) })
+	return all, s.explain(err)
+}
+
 // WithoutUsage lists the sessions, last written from one time to before another, in which a model answered but no
 // usage was logged.
 func (s *Store) WithoutUsage(ctx context.Context, from, to time.Time) ([]Session, error) {

@@ -64,13 +64,16 @@ type Finder struct {
 	Running  []Agent
 	// ReadOnly keeps it from remembering what it finds.
 	ReadOnly bool
+
+	// stored are the accounts whose logs the history has read.
+	stored []Account
 }
 
 // accounts lists the other accounts, each once.
 func (f Finder) accounts() []Account {
 	named := f.named()
 	f.remember(named)
-	all := slices.Concat(named, f.recall(), scan(f.Places))
+	all := slices.Concat(named, f.recall(), scan(f.Places), f.stored)
 	// If our own environment moves a folder, the usual one is another account's.
 	for _, home := range program.Homes {
 		if len(variablesOf(home.Program, f.Places.Getenv)) > 0 {

@@ -11,6 +11,7 @@ import (
 
 	"agentwatch/internal/lab/logtest"
 	"agentwatch/internal/source/transcript"
+	"agentwatch/internal/store"
 )
 
 const (
@@ -181,4 +182,22 @@ func TestOurOwnVariableHidesNoOtherAccount(t *testing.T) {
 	w.environment["CLAUDE_CONFIG_DIR"] = w.path(".claude-work")
 	w.wantLogs("claude .claude/projects/p/a.jsonl", "claude .claude-work/projects/p/b.jsonl")
 	w.wantFolders("claude", map[string]string{".claude": ""})
+}
+
+func TestTheHistoryGoesBackToAFolderThatItHasRead(t *testing.T) {
+	w, folder := newWorld(t), t.TempDir()+"/projects/acme/login"
+	w.write(folder+"/projects/p/new.jsonl", claudeLog, 1)
+	db, err := store.Open(t.Context(), w.StateDir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	state := &store.LogState{Key: folder + "/projects/p/deleted.jsonl", Cursor: []byte("{}")}
+	if err := db.SaveUsage(t.Context(), []store.Reading{{Session: store.Session{Program: "claude"}, State: state}}); err != nil {
+		t.Fatal(err)
+	}
+	if w.Finder, err = w.WithHistory(t.Context(), db); err != nil {
+		t.Fatal(err)
+	}
+	w.wantLogs("claude " + folder + "/projects/p/new.jsonl")
 }

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -8,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2"
+
+	"agentwatch/internal/program"
+	"agentwatch/internal/store"
 )
 
 // maxRemembered bounds the list for a tool that gives each run a folder of its own. The oldest go first.
@@ -25,6 +29,26 @@ func (f Finder) recall() (accounts []Account) {
 		accounts[i].origin = remembered
 	}
 	return accounts
+}
+
+// WithHistory makes the search take in every folder and project in which the store has read a log.
+func (f Finder) WithHistory(ctx context.Context, db *store.Store) (Finder, error) {
+	projects, err := db.ProjectsWithLogs(ctx)
+	if err != nil {
+		return f, err
+	}
+	f.Places.Projects = slices.Concat(f.Places.Projects, projects)
+	folders, err := db.LogFolders(ctx)
+	for _, home := range program.Homes {
+		seen := map[string]bool{"": true, filepath.Join(f.Places.Home, home.Usual): true}
+		for _, folder := range folders[home.Program] {
+			if dir := home.DirOf(folder); !seen[dir] {
+				seen[dir] = true
+				f.stored = append(f.stored, Account{Program: home.Program, Variables: map[string]string{home.Variable: dir}})
+			}
+		}
+	}
+	return f, err
 }
 
 // Remember notes the accounts of the running agents, so that their folders are found after they exit.

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"agentwatch/internal/program"
@@ -71,17 +72,21 @@ func scanFolder(own transcript.Places, dir string, depth int) (accounts []Accoun
 		return nil
 	}
 	isCollection := slices.ContainsFunc(name, func(word string) bool { return slices.Contains(collections, word) })
-	isAccount := false
+	isAccount, mayHold := false, peek(dir)
 	for _, home := range program.Homes {
 		isCollection = isCollection || slices.Contains(name, home.Program)
 		// The folder itself, or one that stands in for a home, as in ~/work/.claude and ~/.pi-work/agent.
 		for _, path := range slices.Compact([]string{".", home.Usual, filepath.Base(home.Usual)}) {
-			candidate := filepath.Join(dir, path)
-			account := Account{Program: home.Program, Variables: map[string]string{home.Variable: candidate}}
-			if candidate == filepath.Join(own.Home, home.Usual) {
+			needs := []string{path}
+			if path == "." {
+				needs = slices.Concat(home.Logs, home.Own, home.Common)
+			}
+			switch candidate := filepath.Join(dir, path); {
+			case candidate == filepath.Join(own.Home, home.Usual):
 				isAccount = true
-			} else if holdsAccount(home, candidate, own) {
-				accounts, isAccount = append(accounts, account), true
+			case slices.ContainsFunc(needs, mayHold) && holdsAccount(home, candidate, own):
+				found := Account{Program: home.Program, Variables: map[string]string{home.Variable: candidate}}
+				accounts, isAccount = append(accounts, found), true
 			}
 		}
 	}
@@ -93,7 +98,7 @@ func scanFolder(own transcript.Places, dir string, depth int) (accounts []Accoun
 		below = subfolders(dir)
 	} else {
 		for _, collection := range collections {
-			if path := filepath.Join(dir, collection); exists(path) {
+			if path := filepath.Join(dir, collection); mayHold(collection) && exists(path) {
 				below = append(below, path)
 			}
 		}
@@ -102,6 +107,22 @@ func scanFolder(own transcript.Places, dir string, depth int) (accounts []Accoun
 		accounts = append(accounts, scanFolder(own, path, depth+1)...)
 	}
 	return accounts
+}
+
+// peek reads a small folder once, which spares asking for each path that may be in it.
+func peek(dir string) (mayHold func(path string) bool) {
+	const maxPeeked = 256
+	// A link may lead to a pipe, and opening that would block.
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return func(string) bool { return false }
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(maxPeeked) // an empty folder gives io.EOF
+	return func(path string) bool {
+		first, _, _ := strings.Cut(path, "/")
+		return len(names) == maxPeeked || slices.Contains(names, first)
+	}
 }
 
 var word = regexp.MustCompile(`[a-z]+`)

@@ -3,6 +3,7 @@ package transcript
 import (
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Home describes the folder in which a program keeps one account's login, settings and logs.
@@ -19,6 +20,16 @@ type Home struct {
 // Dir is the folder to which the places lead.
 func (h *Home) Dir(places Places) string {
 	return filepath.Clean(places.Expand(places.Dir(h.Variable, h.Usual)))
+}
+
+// DirOf is the folder that holds a log, or "" if the log's path does not fit.
+func (h *Home) DirOf(log string) string {
+	for _, logs := range h.Logs {
+		if end := strings.LastIndex(log, "/"+logs+"/"); end >= 0 {
+			return log[:end]
+		}
+	}
+	return ""
 }
 
 // Folder is the folder of one of a program's accounts.

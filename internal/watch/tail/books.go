@@ -165,12 +165,10 @@ func (b *books) indexAll() {
 
 func (b *books) indexEverywhere(db *store.Store) error {
 	t := b.tails
-	projects, err := db.ProjectsWithLogs(t.ctx)
+	accounts, err := t.Accounts().WithHistory(t.ctx, db)
 	if err != nil {
 		return err
 	}
-	accounts := t.Accounts()
-	accounts.Places.Projects = append(accounts.Places.Projects, projects...)
 	logs, problems := accounts.Logs()
 	indexed, err := history.Indexer{Store: db, Workers: 1}.Index(t.ctx, logs)
 	b.reportUncounted(append(problems, indexed.Problems...))
