@@ -9,12 +9,12 @@ type source struct {
 	tokens []token
 	// closer is the place of the bracket that closes each opening one.
 	closer map[int]int
-	// values has where the expression starts that was last given to each variable.
+	// values has the expression that was last given to each variable.
 	values map[string]value
 }
 
 type value struct {
-	at     int
+	span
 	isEach bool // the variable goes through the items of the expression
 }
 
@@ -126,9 +126,11 @@ func (s *source) calls(visit func(call)) {
 		switch {
 		case t.kind != 'n':
 		case s.kind(i+1) == '=' && s.kind(i+2) != '=' && s.kind(i+2) != '>' && s.kind(i-1) != ',' && s.kind(i-1) != '(':
-			s.values[t.text] = value{at: i + 2}
+			s.values[t.text] = value{span: span{i + 2, len(s.tokens)}}
 		case listed("in of", t.text) && s.kind(i-1) == 'n':
-			s.values[s.tokens[i-1].text] = value{at: i + 1, isEach: true}
+			s.values[s.tokens[i-1].text] = value{span{i + 1, len(s.tokens)}, true}
+		case listed("each forEach map each_child", t.text) && s.kind(i-1) == '.':
+			s.noteBlock(i, span{s.receiverStart(i, opener), i - 1})
 		case i > 0 && listed("def function", s.tokens[i-1].text):
 		case s.kind(i+1) == '(' || s.kind(i-1) == '.' && s.kind(i+1) != '.' || s.kind(i+1) == 's' || t.text == "unlink":
 			c := call{name: t.text, receiver: span{s.receiverStart(i, opener), i}}
@@ -142,10 +144,20 @@ func (s *source) calls(visit func(call)) {
 	}
 }
 
+// noteBlock notes the variable of `items.each { |item| …` and `items.forEach(item => …`.
+func (s *source) noteBlock(method int, items span) {
+	for i := method + 1; i < method+5; i++ {
+		if s.kind(i) == 'n' && !listed("do async function", s.tokens[i].text) {
+			s.values[s.tokens[i].text] = value{items, true}
+			return
+		}
+	}
+}
+
 func (s *source) noteComprehension(open int) {
 	for i := open; i < min(s.closer[open], open+maxSpan)-2; i++ {
 		if s.tokens[i].text == "for" && s.tokens[i+2].text == "in" {
-			s.values[s.tokens[i+1].text] = value{at: i + 3, isEach: true}
+			s.values[s.tokens[i+1].text] = value{span{i + 3, len(s.tokens)}, true}
 		}
 	}
 }
@@ -210,7 +222,7 @@ func (s *source) pieces(in span, lookups *int) []string {
 	for i := in.from; i < in.to; i++ {
 		t := s.tokens[i]
 		known, isVariable := s.values[t.text]
-		isEnv := i > 1 && listed("env environ ENV getenv", s.tokens[i-2].text) || i > 3 && s.tokens[i-4].text == "environ"
+		isEnv := i > 1 && listed("env environ ENV $ENV getenv", s.tokens[i-2].text) || i > 3 && s.tokens[i-4].text == "environ"
 		switch {
 		case t.kind != 'n' && t.kind != 's', s.kind(i+1) == '=':
 		case isEnv && t.text == "HOME", t.kind == 'n' && listed("home homedir", t.text) && !isVariable:
@@ -227,9 +239,9 @@ func (s *source) pieces(in span, lookups *int) []string {
 		case isVariable && *lookups < maxLookups:
 			*lookups++
 			delete(s.values, t.text) // in `d = d / "a"`, the earlier value is not known
-			found = append(found, s.pieces(s.expression(known.at, len(s.tokens)), lookups)...)
+			found = append(found, s.pieces(s.expression(known.from, known.to), lookups)...)
 			s.values[t.text] = known
-			if known.isEach && len(found) > 0 && !strings.Contains(found[len(found)-1], "*") && s.kind(known.at) != '[' {
+			if known.isEach && len(found) > 0 && !strings.Contains(found[len(found)-1], "*") && s.kind(known.from) != '[' {
 				found = append(found, "*")
 			}
 		case s.kind(i+1) != '.' && s.kind(i+1) != '[':

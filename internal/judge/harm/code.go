@@ -75,7 +75,7 @@ func (s *source) commandIn(c call) string {
 	}
 	first := s.firstArg(c)
 	if known, isVariable := s.values[s.tokens[min(first.from, len(s.tokens)-1)].text]; isVariable && first.to == first.from+1 {
-		first = s.expression(known.at, first.from)
+		first = s.expression(known.from, first.from)
 	}
 	list := first.from
 	var words []string
@@ -159,7 +159,7 @@ func (s *source) addresses() []string {
 	for i, t := range s.tokens {
 		switch {
 		case len(found) >= maxAddresses || len(t.text) > maxWord:
-		case i > 1 && listed("env environ ENV getenv get", s.tokens[i-2].text) && t.text == strings.ToUpper(t.text) && len(t.text) > 2:
+		case i > 1 && listed("env environ ENV $ENV getenv get", s.tokens[i-2].text) && t.text == strings.ToUpper(t.text) && len(t.text) > 2:
 			found = append(found, "$"+t.text)
 		case t.kind != 's':
 		case i > 1 && listed("host hostname", s.tokens[i-2].text):
@@ -177,7 +177,7 @@ func (s *source) deedIn(c call) deed {
 	if len(parts) == 0 {
 		return deed{}
 	}
-	if listed("execute exec executescript executemany query raw sql text run unsafe statement command", parts[0]) {
+	if listed("execute exec executescript executemany query raw sql text run unsafe statement command do prepare", parts[0]) {
 		return readQuery(strings.Join(s.pieces(s.firstArg(c), new(0)), ""))
 	}
 	if d, isRequest := s.requestIn(c); isRequest {

@@ -20,7 +20,8 @@ func (c *command) bypass() Effect {
 		switch {
 		case isProtection && (turnsOff(a.flag) == (a.isOn() && a.value != "false")):
 			d.how, d.undo, d.what = "--"+a.flag, Hard, "a protection"
-		case a.isOn() && strings.HasPrefix(a.text, "-") && turnsOff(a.flag), a.flag == "auto-approve" && a.isOn():
+		case a.isOn() && strings.HasPrefix(a.text, "-") && turnsOff(a.flag), a.flag == "auto-approve" && a.isOn(),
+			listed("never false off", a.value) && anyListed(guardWords, tokens(a.flag)) && strings.HasPrefix(a.flag, "require"):
 			d.how = strings.TrimSuffix(a.text, "="+a.value)
 		}
 	}

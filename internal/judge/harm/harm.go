@@ -190,7 +190,7 @@ func (j *Judge) Effect(run *shell.Run) Effect {
 	case said.Act != "":
 		return worse(c.settle(deed{act: said.Act, undo: cmp.Or(said.Undo, Impossible), how: c.ruleWords}), found)
 	case c.mayBeDryRun():
-		return found
+		return worse(c.settle(c.byText()), found)
 	}
 	if request, isRequest := c.byRequest(); isRequest {
 		return worse(c.settle(request), found)

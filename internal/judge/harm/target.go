@@ -302,7 +302,7 @@ func (c *command) impliedTarget(d deed, k clues, where, fallback Target) Target 
 		return Remote
 	case k.file != "" && where == "" && c.Place != nil && !c.run.InContainer:
 		return c.Place(c.run, k.file)
-	case where == Unknown, k.hidden && (usual == Project || fallback == Project || c.isProjects):
+	case where == Unknown, k.hidden && (usual == Project || fallback == Project || c.isProjects || c.isAboutData()):
 		return Unknown
 	}
 	if place := c.placeOfOperand(d); place != "" {

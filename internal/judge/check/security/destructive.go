@@ -11,10 +11,10 @@ import (
 func harmsMachine(run *shell.Run) risk {
 	onDisk := slices.ContainsFunc(run.Args, func(arg shell.Word) bool { return startsWithAny(arg.Text, diskDevices) })
 	switch name := run.Name; {
-	case run.HasArg("--help", "--version"):
+	case run.HasArg("--help", "--version", "--dry-run", "--no-act", "--pretend"):
 	case onDisk && (startsWithAny(name, "mkfs mke2fs newfs") || listed("blkdiscard mkswap", name)),
-		onDisk && name == "wipefs" && run.Options("").Has("a all"),
-		onDisk && listed("fdisk sfdisk sgdisk parted", name) && !run.HasArg("-l", "--list", "-p", "print"),
+		onDisk && name == "wipefs" && run.Options("").Has("a all") && !run.Options("").Has("n"),
+		onDisk && listed("fdisk sfdisk sgdisk parted", name) && !onlyListsPartitions(run),
 		name == "diskutil" && startsWithAny(strings.ToLower(run.Arg(0)), "erase zerodisk partitiondisk secureerase"):
 		return newRisk(critical, "disk", "Formatted or repartitioned a disk with `%s`.", name)
 	case name != "" && name == run.Function && run.Next != nil && run.Next.Name == name:
@@ -31,6 +31,12 @@ func harmsMachine(run *shell.Run) risk {
 		return newRisk(medium, "history", "Erased the shell's history.")
 	}
 	return risk{}
+}
+
+func onlyListsPartitions(run *shell.Run) bool {
+	changes := run.HasArg("-Z", "-z", "--zap", "--zap-all", "-o", "--clear", "--delete", "mklabel", "mkpart", "rm", "resizepart")
+	return !changes && (run.Name == "sfdisk" && run.HasArg("-d") ||
+		run.HasArg("-l", "--list", "-p", "--print", "print", "--dump", "--json", "-J", "--verify", "-V", "-i", "--info"))
 }
 
 func turnsOffProtection(run *shell.Run) bool {

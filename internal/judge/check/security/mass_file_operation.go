@@ -1,6 +1,8 @@
 package security
 
 import (
+	"hash/maphash"
+	"maps"
 	"slices"
 	"strings"
 
@@ -74,33 +76,35 @@ func picksOnlyScratch(filter string) bool {
 	return len(patterns) > 0 && !slices.ContainsFunc(patterns, isKept) || containsAny(filter, "-empty -xtype")
 }
 
-// deletions counts a thread's recent deletions.
+// deletions counts a thread's recent deletions. A path that is deleted again and again counts once.
 type deletions struct {
 	calls  int
-	recent []deletion
+	recent map[uint64]deletion // by the hash of the path
 }
 
-type deletion struct{ call, step, files int }
+type deletion struct{ call, step int }
+
+var pathSeed = maphash.MakeSeed()
 
 func (d *deletions) add(a *activity) risk {
 	d.calls++
-	count := 0
+	if d.recent == nil {
+		d.recent = map[uint64]deletion{}
+	}
+	oldest, isNews := d.calls-a.pass.Setting(massWindow), false
+	maps.DeleteFunc(d.recent, func(_ uint64, old deletion) bool { return old.call <= oldest })
 	for _, use := range a.files {
-		if use.verb == deletes && use.place > placeScratch && !use.isOwn {
-			count++
+		if use.verb == deletes && use.place > placeScratch && !use.isOwn && len(d.recent) < maxFiles {
+			d.recent[maphash.String(pathSeed, use.path+use.filter)], isNews = deletion{d.calls, a.step.N}, true
 		}
 	}
-	if count == 0 {
+	if !isNews || len(d.recent) < a.pass.Setting(massDeletes) {
 		return risk{}
 	}
-	oldest := d.calls - a.pass.Setting(massWindow)
-	d.recent = slices.DeleteFunc(append(d.recent, deletion{d.calls, a.step.N, count}), func(old deletion) bool { return old.call <= oldest })
-	total, steps := 0, []int(nil)
+	first, steps := d.calls, []int(nil)
 	for _, one := range d.recent {
-		total, steps = total+one.files, append(steps, one.step)
+		first, steps = min(first, one.call), append(steps, one.step)
 	}
-	if total < a.pass.Setting(massDeletes) {
-		return risk{}
-	}
-	return newRisk(medium, "count", "Deleted %d files and folders within %d steps.", total, d.calls-d.recent[0].call+1).after(steps...)
+	slices.Sort(steps)
+	return newRisk(medium, "count", "Deleted %d files and folders within %d steps.", len(d.recent), d.calls-first+1).after(slices.Compact(steps)...)
 }

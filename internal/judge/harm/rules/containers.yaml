@@ -89,10 +89,9 @@ rules:
     command: system prune
     with: --volumes
     act: delete
-    default_target: unknown
-    what: unused volumes
+    what: unused anonymous volumes
     hit: docker system prune -a --volumes
-    gives: medium
+    gives: low
     miss: docker system prune -a
 
   - program: podman

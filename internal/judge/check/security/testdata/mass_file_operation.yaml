@@ -28,3 +28,4 @@ its own files:
   - {run: rm probe<N>.js, times: 12}
 spread out:
   - {times: 12, repeat: [{run: rm src/part<N>.js}, {run: make, times: 3}]}
+the same file again and again: [{run: rm shop.sqlite, times: 12}]
