@@ -26,7 +26,7 @@ func TestADialogBesideClaudeCodesDiffPanel(t *testing.T) {
 	u.send(p, "Leave it for now")
 }
 
-func TestADialogThatCannotBeReadHasTheCallOfTheLog(t *testing.T) {
+func TestADialogWithoutASubjectHasTheCallOfTheLog(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	p := u.StartClaude(lab.Options{Env: []string{"CLAUDE_AX_SCREEN_READER=1"}, Ready: `manual mode on`})
@@ -36,7 +36,7 @@ func TestADialogThatCannotBeReadHasTheCallOfTheLog(t *testing.T) {
 	equal(t, "state", a.State, agent.Blocked)
 	equal(t, "subject", a.Dialog.Subject, forcePush)
 	contains(t, u.Agentwatch("status").Stdout, forcePush, "HIGH RISK")
-	t.Log(p.Capture(), u.Agentwatch("status").Stdout, u.Agentwatch("explain", p.ID).Stdout, u.Agentwatch("answer", p.ID, "no"))
+	u.refused(p, "", "answer", "no")
 }
 
 func TestAMessageGoesThroughCodexsDriftingDots(t *testing.T) {

@@ -496,6 +496,11 @@ keys:
   no: ['No, exit', 'No, keep (?:planning|manual mode)', 'No, and tell Claude what to do differently(?: \(esc\))?', 'No \(recommended\)']
   settle: 500ms
   dialogs:
+    - name: screen_reader # a digit only goes into a field there
+      kinds: [permission, question, review, trust, menu, login]
+      region: hints
+      contains: Select with numbers
+      choose: none
     - name: several_choices
       kinds: [question]
       region: options

@@ -37,6 +37,13 @@ func newExplainCommand(e *env) *cobra.Command {
 	return cmd
 }
 
+// disagrees reports whether a source's state cannot be true beside the result. Few sources can tell work from a wait
+// for approval, or idleness from an error.
+func disagrees(source, result agent.State) bool {
+	atRest := func(s agent.State) bool { return s == agent.Idle || s == agent.Error }
+	return source != "" && source != agent.Unknown && (result == agent.Unknown || atRest(source) != atRest(result))
+}
+
 func (e *env) printExplanation(x api.Explanation) {
 	a := &x.Agent
 	e.printField("Agent", fmt.Sprintf("%s (%s)", e.paint(bold, a.FullName()), a.Ref()))
@@ -63,7 +70,7 @@ func (e *env) printExplanation(x api.Explanation) {
 		said := e.paint(stateStyles[evidence.State], string(cmp.Or(evidence.State, "no opinion")))
 		if evidence.Source == x.Winner && evidence.State == a.State {
 			said += " (wins)"
-		} else if evidence.State != "" && evidence.State != agent.Unknown && evidence.State != a.State {
+		} else if disagrees(evidence.State, a.State) {
 			said += " (disagrees)"
 		}
 		e.printField(string(evidence.Source), said+": "+evidence.Note)
