@@ -119,17 +119,22 @@ func (d Dialog) fitting(pending []Call) []Call {
 	// The screen names no call. While a subagent asks, the call that started it is pending too.
 	calls := keep(pending, func(c Call) bool { return c.Kind != agent.StepSubagent })
 	asked := keep(calls, func(c Call) bool { return c.Asked })
+	// What fills a clipped dialog is its call, unless that is only its question.
+	parts := slices.DeleteFunc(slices.Clone(d.Parts), func(part string) bool { return strings.HasSuffix(part, "?") })
+	rest := d.Head
+	for _, part := range parts {
+		rest = strings.Replace(rest, part, "", 1)
+	}
 	inSight := keep(calls, func(c Call) bool {
-		return d.mentions(c.Step) || c.Subject() != "" && strings.Contains(text.Printed(d.Head), text.Printed(c.Subject()))
+		return d.mentions(c.Step) || c.Subject() != "" && strings.Contains(text.Printed(rest), text.Printed(c.Subject()))
 	})
-	showsAnother := slices.ContainsFunc(d.Parts, func(part string) bool { return !strings.HasSuffix(part, "?") })
 	switch {
-	case showsAnother:
+	case len(inSight) > 0 && (len(parts) > 0 || len(asked) == 0):
+		return inSight
+	case len(parts) > 0:
 		return nil
 	case len(asked) > 0:
 		return asked
-	case len(inSight) > 0:
-		return inSight
 	}
 	return calls
 }

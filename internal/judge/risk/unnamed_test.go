@@ -26,7 +26,9 @@ func TestADialogThatNamesNoCallGetsThePendingOne(t *testing.T) {
 		"only its question fits":    {clipped("Do you want to proceed?"), []Call{run(push)}, push, agent.RiskHigh},
 		"one of several":            {unnamed("Proceed?"), []Call{run("npm test"), run(push)}, "", agent.RiskUnknown},
 		"another fills the screen":  {clipped("touch a-long-list of-stamps"), []Call{run("npm test")}, "", agent.RiskUnknown},
-		"none":                      {unnamed("Proceed?"), nil, "", agent.RiskUnknown},
+		"it is a line of another": {Dialog{Stake: agent.Stake{Head: "npm test\nmake", Clipped: true, Parts: []string{"npm test\nmake"}}},
+			[]Call{run("npm test")}, "", agent.RiskUnknown},
+		"none": {unnamed("Proceed?"), nil, "", agent.RiskUnknown},
 	} {
 		subject, got := WholeSubject(c.dialog, c.pending), Judge(c.dialog, c.pending, check.Options{})
 		if subject != c.subject || got.Level != c.level {
