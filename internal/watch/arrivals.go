@@ -28,6 +28,7 @@ func (l *loop) followStarts(starts *proc.Starts) {
 	}
 }
 
+// takeStarts reads only what has started, so that an agent is found as soon on a machine with thousands of processes.
 func (l *loop) takeStarts(started []*proc.Process) {
 	agents := l.watcher.Detectors.Agents()
 	isNews := func(p *proc.Process) bool {
@@ -37,14 +38,22 @@ func (l *loop) takeStarts(started []*proc.Process) {
 	if !slices.ContainsFunc(started, isNews) {
 		return
 	}
-	l.scanSoon()
-	// A socket that had outlived its server is asked only seldom, and may be the new one's.
-	for _, p := range l.pollers {
-		if len(p.latest.panes) == 0 {
-			p.answered = false
-			p.hurry()
+	var pids []int
+	for _, p := range started {
+		pids = append(pids, p.PID)
+	}
+	l.processes = l.processes.With(pids)
+	if slices.ContainsFunc(started, (*proc.Process).IsTmuxServer) {
+		l.followServers()
+		// A socket that had outlived its server is asked only seldom, and may be the new one's.
+		for _, p := range l.pollers {
+			if len(p.latest.panes) == 0 {
+				p.answered, p.awaited = false, true
+				p.hurry()
+			}
 		}
 	}
+	l.placeAgents()
 }
 
 const (
@@ -62,6 +71,16 @@ type relayedPane struct {
 	leaveAt time.Time
 	// captured is set once its screen has been read.
 	captured bool
+}
+
+// beginRelayed takes in the relayed agents of the first look. Their panes stand until their servers have answered.
+func (l *loop) beginRelayed() {
+	for _, t := range l.agents {
+		if p := l.pollers[t.server.Socket]; p != nil && t.running.relay != nil {
+			l.relayed[t.pane.PID] = &relayedPane{relay: t.running.relay, shown: t.running.detector}
+			p.latest.panes = append(p.latest.panes, *t.pane)
+		}
+	}
 }
 
 // followRelays keeps what is known of the relays that still run, and adds their agents to the subjects.

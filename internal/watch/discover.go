@@ -40,7 +40,13 @@ func (l *loop) takeAnswer(answer serverLook) {
 		l.changed = true
 		l.scanSoon()
 	}
+	isNewServer := len(p.latest.panes) == 0 && len(answer.panes) > 0
 	p.latest, p.answered = answer, true
+	if isNewServer && p.awaited {
+		p.awaited = false
+		l.placeAgents()
+		l.publish() // before all processes are read
+	}
 	panes := make(map[int]*tmux.Pane, len(answer.panes))
 	for i := range answer.panes {
 		panes[answer.panes[i].PID] = &answer.panes[i]
@@ -84,13 +90,18 @@ func (l *loop) scan() {
 	}
 	l.processes = processes
 	l.followServers()
+	l.placeAgents()
+}
+
+// placeAgents brings the agents in line with the processes and the panes as they were last read.
+func (l *loop) placeAgents() {
 	before := map[string]*tracked{}
 	for _, t := range l.agents {
 		before[t.running.key()] = t
 	}
 	var agents []*tracked
 	servers := l.serverLooks()
-	placed := l.watcher.place(&Look{}, processes, l.watcher.agentsIn(processes), servers)
+	placed := l.watcher.place(&Look{}, l.processes, l.watcher.agentsIn(l.processes), servers)
 	for _, found := range l.followRelays(placed, servers) {
 		t := before[found.running.key()]
 		if t != nil && t.report.Helper {
@@ -129,7 +140,7 @@ func (l *loop) awaitsPane(found *subject) bool {
 }
 
 func (l *loop) arrive(found *subject) *tracked {
-	if l.awaitsPane(found) {
+	if l.awaitsPane(found) || !proc.Exists(found.running.process().PID) {
 		return nil
 	}
 	if found.pane != nil {

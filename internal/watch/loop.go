@@ -91,9 +91,6 @@ func (l *loop) start() error {
 	for _, s := range subjects {
 		t := &tracked{subject: s}
 		l.agents = append(l.agents, t)
-		if r := s.running.relay; r != nil {
-			l.relayed[s.pane.PID] = &relayedPane{relay: r, shown: s.running.detector}
-		}
 		l.begin(t)
 	}
 	if l.processes, err = proc.Read(l.ctx); err != nil {
@@ -101,6 +98,7 @@ func (l *loop) start() error {
 	}
 	l.scanned, l.scanDue = time.Now(), time.Now().Add(leastScanGap)
 	l.followServers()
+	l.beginRelayed()
 	l.polling.Go(func() { l.followStarts(starts) })
 	return nil
 }

@@ -27,9 +27,10 @@ type poller struct {
 	server tmux.Server
 	wake   chan struct{}
 	stop   context.CancelFunc
-	// latest is the server's last answer. Only the monitor's loop touches these two.
-	latest   serverLook
-	answered bool
+	// latest is the server's last answer, and awaited is set when a new server may have taken the socket. Only the
+	// monitor's loop touches these three.
+	latest            serverLook
+	answered, awaited bool
 
 	lock sync.Mutex
 	// wanted has the first pids of the agents' panes, each with whether to capture it even if it has not changed.

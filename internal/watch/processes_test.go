@@ -149,3 +149,18 @@ func TestOnlyASubcommandIsOne(t *testing.T) {
 		"aider|--message=go":                 "aider headless",
 	})
 }
+
+func BenchmarkFindAgentsAmong1000Processes(b *testing.B) {
+	detectors, _ := program.Detectors("")
+	var processes []*proc.Process
+	for pid := range 1000 {
+		const file = "/usr/libexec/gnome-session-binary"
+		processes = append(processes, &proc.Process{PID: pid, Name: "gnome-session-b", Executable: file, Args: []string{file}})
+	}
+	table := proc.NewTable(processes)
+	for b.Loop() {
+		if found := findAgents(table, detectors); len(found) > 0 {
+			b.Fatal("an agent is found")
+		}
+	}
+}

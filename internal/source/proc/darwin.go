@@ -39,6 +39,8 @@ func Read(context.Context) (*Table, error) { return kernel.Read() }
 // One reads a single process, or returns nil.
 func One(_ context.Context, pid int) *Process { return kernel.One(pid) }
 
+func reader() func(pid int) *Process { return kernel.One }
+
 // Getenv reads one variable of the process's environment, and keeps none of the others.
 func Getenv(pid int, name string) string { return kernel.Getenv(pid, name) }
 

@@ -47,12 +47,23 @@ func ReadProcfs(root string) (*Table, error) {
 }
 
 // One reads a single process, without its time of start, or returns nil.
-func One(_ context.Context, pid int) *Process {
+func One(_ context.Context, pid int) *Process { return readPID(pid, time.Time{}) }
+
+// reader gives a function like One that has the time of start too.
+func reader() func(pid int) *Process {
+	var system procfs.Stat
+	if fs, err := procfs.NewDefaultFS(); err == nil {
+		system, _ = fs.Stat() // the next whole reading reports a failure
+	}
+	return func(pid int) *Process { return readPID(pid, time.Unix(int64(system.BootTime), 0)) }
+}
+
+func readPID(pid int, boot time.Time) *Process {
 	entry, err := procfs.NewProc(pid)
 	if err != nil {
 		return nil
 	}
-	return readProcess(procfs.DefaultMountPoint, entry, time.Time{})
+	return readProcess(procfs.DefaultMountPoint, entry, boot)
 }
 
 func readProcess(root string, entry procfs.Proc, boot time.Time) *Process {

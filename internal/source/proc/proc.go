@@ -4,6 +4,7 @@ package proc
 import (
 	"context"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"syscall"
@@ -46,6 +47,23 @@ func NewTable(processes []*Process) *Table {
 		}
 	}
 	return t
+}
+
+// With gives a copy of the table in which these processes and their ancestors are as they are now.
+func (t *Table) With(pids []int) *Table {
+	byPID, read, isFresh := maps.Clone(t.byPID), reader(), map[int]bool{}
+	for _, pid := range pids {
+		for pid > 0 && !isFresh[pid] {
+			isFresh[pid] = true
+			p := read(pid)
+			if p == nil {
+				delete(byPID, pid)
+				break
+			}
+			byPID[pid], pid = p, p.Parent
+		}
+	}
+	return NewTable(slices.Collect(maps.Values(byPID)))
 }
 
 // All lists the processes by pid.

@@ -29,6 +29,7 @@ func (c Catalog) Find(program string) Detector {
 
 // ForCommand returns the detector of the program that a process runs, or nil.
 func (c Catalog) ForCommand(command Command) (Detector, Role) {
+	command = command.withNames()
 	for _, d := range c {
 		if role := d.Runs(command); role != RoleNone {
 			return d, role

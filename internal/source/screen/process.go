@@ -14,6 +14,25 @@ type Command struct {
 	// Paths are those of the executable and of the script, as far as they are known. A bare name will do.
 	Paths []string
 	Args  []string
+
+	// names are those that the paths stand for. They are worked out once for all detectors.
+	names []string
+}
+
+// withNames fills in the names, and drops what only looks like a path.
+func (c Command) withNames() Command {
+	if c.names != nil {
+		return c
+	}
+	c.Paths, c.names = slices.DeleteFunc(slices.Clone(c.Paths), isCommandLine), []string{}
+	for _, file := range c.Paths {
+		for _, name := range []string{commandName(file), unpackagedName(file)} {
+			if !slices.Contains(c.names, name) {
+				c.names = append(c.names, name)
+			}
+		}
+	}
+	return c
 }
 
 // Role is what a process is to a program.
@@ -100,7 +119,7 @@ func (s *source) checkProcess() *FileError {
 
 func (r *rules) Runs(c Command) Role {
 	rule := &r.def.Process
-	if !slices.ContainsFunc(c.Paths, rule.isProgram) {
+	if !rule.isProgram(c.withNames()) {
 		return RoleNone
 	}
 	parsed := argv.Syntax{Switches: rule.Switches, ValueFlags: rule.ValueFlags, ListFlags: rule.ListFlags}.Parse(c.Args)
@@ -118,19 +137,17 @@ func (r *rules) Runs(c Command) Role {
 	return RoleInteractive
 }
 
-func (p *processRule) isProgram(file string) bool {
-	if isCommandLine(file) {
-		return false
-	}
-	name, unpackaged := commandName(file), unpackagedName(file)
-	return slices.ContainsFunc(p.Names, func(glob string) bool {
-		// The syntax was checked on loading.
-		matched, _ := path.Match(glob, name)
-		if !matched && unpackaged != name {
-			matched, _ = path.Match(glob, unpackaged)
+func (p *processRule) isProgram(c Command) bool {
+	for _, glob := range p.Names {
+		for _, name := range c.names {
+			if matched, _ := path.Match(glob, name); matched { // the syntax was checked on loading
+				return true
+			}
 		}
-		return matched
-	}) || slices.ContainsFunc(p.Paths, func(part string) bool { return strings.Contains(file, part) })
+	}
+	return slices.ContainsFunc(p.Paths, func(part string) bool {
+		return slices.ContainsFunc(c.Paths, func(file string) bool { return strings.Contains(file, part) })
+	})
 }
 
 // isCommandLine reports whether a process has taken its whole command line as its name, as "npm install @openai/codex"
@@ -150,27 +167,37 @@ func commandName(file string) string {
 }
 
 var (
-	// packaging is what packagers add to a program's name: the mark of a wrapped file, a version or a platform.
-	packaging = text.LazyRegexp(`(?:-(?:un)?wrapped_*|[-.](?:real|orig|bin)|\.(?:exe|[mc]?js)` +
-		`|[-_@]v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc|preview|nightly)[\d.]*)?` +
-		`|[-_](?:linux|darwin|macos|apple|unknown|musl|gnu|x64|x86_64|amd64|arm64|aarch64|baseline))+$`)
+	// packagersMarks end the name of a wrapped file, or of one for a platform.
+	packagersMarks = strings.Fields(`wrapped unwrapped real orig bin exe js mjs cjs
+		linux darwin macos apple unknown musl gnu x64 x86 64 amd64 arm64 aarch64 baseline`)
+	versionSuffix = text.LazyRegexp(`[-_@]v?\d+\.\d+\.\d+(?:-(?:alpha|beta|rc|preview|nightly)[\d.]*)?$`)
 	// cutWrapped is a Nix wrapper's name that the kernel has cut short.
 	cutWrapped = text.LazyRegexp(`^\.+(.+)-(?:un)?wr(?:a|ap|app|appe)?$`)
 )
 
 // unpackagedName is commandName without what a packager has added.
 func unpackagedName(file string) string {
+	const maxNameBytes = 255 // of a file; a longer one is a process's title
+	if len(path.Base(file)) > maxNameBytes {
+		return commandName(file)
+	}
 	if base := path.Base(file); base[0] == '.' {
 		file = cutWrapped().ReplaceAllString(base, "$1")
 	}
-	name := commandName(file)
-	if !strings.ContainsAny(name, "-_.@") {
-		return name
+	for name := commandName(file); ; {
+		shorter := strings.TrimRight(name, "_") // Nix adds one each time that it wraps again
+		if i := strings.LastIndexAny(shorter, "-_."); i >= 0 && slices.Contains(packagersMarks, shorter[i+1:]) {
+			name = shorter[:i]
+		} else if strings.Count(name, ".") > 1 && versionSuffix().MatchString(name) {
+			name = versionSuffix().ReplaceAllString(name, "")
+		} else {
+			return name
+		}
 	}
-	return packaging().ReplaceAllString(name, "")
 }
 
 // mayShowShell reports whether the command shows the screen of a program that runs elsewhere.
 func mayShowShell(command string) bool {
-	return slices.Contains([]string{"ssh", "mosh-client", "docker", "podman", "kubectl", "sudo", "su", "tmux"}, commandName(command))
+	relays := []string{"ssh", "mosh-client", "docker", "podman", "kubectl", "sudo", "su", "tmux"}
+	return slices.Contains(relays, commandName(command))
 }
