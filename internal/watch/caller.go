@@ -3,7 +3,9 @@ package watch
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
+	"time"
 
 	"agentwatch/internal/agent"
 	"agentwatch/internal/source/proc"
@@ -27,7 +29,8 @@ func Identify(ctx context.Context, detectors screen.Catalog, caller agent.Caller
 
 // agentBehind gives the agent's id or, where only its program is known, that.
 func agentBehind(processes *proc.Table, detectors screen.Catalog, pid int, getenv func(pid int, name string) string) string {
-	agents, lineage := findAgents(processes, detectors), processes.Lineage(pid)
+	watcher := &Watcher{Detectors: detectors, Getenv: os.Getenv, Now: time.Now}
+	agents, lineage := watcher.withHosted(processes, findAgents(processes, detectors)), processes.Lineage(pid)
 	id := func(r *running) string { return fmt.Sprintf("%s-%d", r.detector.Info().Program, r.launcher().PID) }
 	for _, p := range lineage {
 		for _, r := range agents {

@@ -19,7 +19,7 @@ const (
 // agentsIn lists the agents that are this watcher's business.
 func (w *Watcher) agentsIn(table *proc.Table) []*running {
 	own := w.Getenv(DemoVariable)
-	return slices.DeleteFunc(w.withHosted(table, agentsByCommand(table, w.Detectors)), func(r *running) bool {
+	return slices.DeleteFunc(w.withHosted(table, findAgents(table, w.Detectors)), func(r *running) bool {
 		return demoOf(r.launcher()) != own
 	})
 }

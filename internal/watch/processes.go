@@ -16,7 +16,7 @@ type running struct {
 	headless bool
 	// processes are its launchers and, last, the agent itself.
 	processes []*proc.Process
-	// relay is set if it is known only by its screen. The relay is then its one process.
+	// relay is set if it is known only by its screen. Its process is then the relay, or a script around that.
 	relay *relay
 }
 
@@ -82,17 +82,13 @@ func findAgents(table *proc.Table, detectors screen.Catalog) []*running {
 			return isAgent && (p.Terminal == "" || p.Terminal == ancestor.Terminal) || p.Terminal == "" && helpers[ancestor.PID]
 		})
 		if !startedByAgent {
-			found = append(found, &running{
-				detector: c.detector, headless: c.role == screen.RoleHeadless, processes: relaunches(table, classes, p),
-			})
+			r := &running{detector: c.detector, headless: c.role == screen.RoleHeadless}
+			r.processes = relaunches(table, classes, p)
+			r.relay = r.wrappedRelay(table)
+			found = append(found, r)
 		}
 	}
 	return found
-}
-
-// agentsByCommand is findAgents without the wrappers whose agent runs at the far end of a relay.
-func agentsByCommand(table *proc.Table, detectors screen.Catalog) []*running {
-	return slices.DeleteFunc(findAgents(table, detectors), func(r *running) bool { return r.onlyRelays(table) })
 }
 
 // relaunches follows a wrapper or a launcher down to the process that is the agent: the same program in the same job.

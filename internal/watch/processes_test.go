@@ -41,9 +41,12 @@ func expectAgents(t *testing.T, jobs map[string]string) {
 	}
 	proctest.EachReader(t, processes, func(t *testing.T, table *proc.Table) {
 		got := map[string]string{}
-		for _, r := range agentsByCommand(table, detectors) {
+		for _, r := range findAgents(table, detectors) {
 			line := lines[r.launcher().Group]
 			got[line] += r.detector.Info().Program
+			if r.relay != nil {
+				got[line] += " via " + r.relay.Name
+			}
 			if r.headless {
 				got[line] += " headless"
 			}
@@ -82,7 +85,9 @@ func TestPackagersAndLaunchers(t *testing.T) {
 		"python3|-m|aider.main":                                                                  "aider",
 		"/lib/ld-linux-x86-64.so.2|/opt/claude":                                                  "claude",
 		"node|/u/tool/launch.mjs > claude":                                                       "claude",
-		"sh|/u/bin/claude > docker|run|-it|img":                                                  "", // it is left to its screen
+		"sh|/u/bin/claude > docker|run|-it|img":                                                  "claude",
+		"sh|/u/bin/aider > ssh|-t|box|aider":                                                     "aider via ssh",
+		"claude > ssh|box|make":                                                                  "claude",
 	})
 }
 

@@ -173,16 +173,17 @@ func (r *relay) mayLeadTo(ctx context.Context, table *proc.Table, s *subject) bo
 	})
 }
 
-// onlyRelays reports whether a script with an agent's name has handed its terminal to a relay, as a wrapper that starts
-// the agent in a container does.
-func (r *running) onlyRelays(table *proc.Table) bool {
+// wrappedRelay finds the relay to another machine, if the agent is only a script with its name that has started one.
+func (r *running) wrappedRelay(table *proc.Table) *relay {
 	if !r.process().IsShell() {
-		return false
+		return nil
 	}
-	return slices.ContainsFunc(table.Children(r.process().PID), func(child *proc.Process) bool {
-		_, isRelay := child.Relay()
-		return isRelay && child.Foreground
-	})
+	for _, child := range table.Children(r.process().PID) {
+		if found, isRelay := child.Relay(); isRelay && !found.Local && child.Foreground {
+			return &relay{found, child}
+		}
+	}
+	return nil
 }
 
 func (r *relay) evidence(program string) agent.Evidence {
