@@ -56,6 +56,7 @@ func callOf(step *agent.Step) secret.Call {
 // logs give away.
 func LearnForSharing(ctx context.Context, log transcript.Log, sharing *secret.Sharing) error {
 	reader := transcript.NewReader(log, transcript.Steps)
+	reader.LineLimit = 16 << 20 // a longer line is scrubbed as text, which takes no memory
 	_ = reader.Read(ctx, func(entry agent.Entry) { // a log that is not understood is still scrubbed as text
 		switch e := entry.(type) {
 		case agent.Prompt:

@@ -19,6 +19,8 @@ const (
 	maxFirstSecretsWait = 2 * time.Second
 	// maxLightLog is the size up to which the monitor also waits for a log that it reads from its start.
 	maxLightLog = 2 << 20
+	// maxTinyLog is the size up to which a single look reads every log.
+	maxTinyLog = 128 << 10
 	// subagentSecretsEvery is how often the logs of subagents at work are read.
 	subagentSecretsEvery = time.Second
 )
@@ -168,6 +170,9 @@ func (w *Watcher) learnAllSecrets(ctx context.Context, subjects []*subject) {
 }
 
 func (s *subject) mayShowSecret() bool {
+	if s.binding.Log != nil && s.binding.Log.Size <= maxTinyLog {
+		return true // reading it costs hardly more than asking
+	}
 	texts := []string{s.sessionName()}
 	if r := s.reading; r != nil {
 		if r.Dialog != nil {

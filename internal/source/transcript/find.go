@@ -44,12 +44,21 @@ func (f *Format) blame(err error) error {
 
 // Identify recognises a file by its content and lists its sessions, newest first. There is at least one.
 func (formats Formats) Identify(path string) ([]Log, error) {
+	return formats.identify(path, sampleWindows)
+}
+
+// IdentifyInLittleMemory is Identify for a file that is likely no log. It misses one that only a huge line tells.
+func (formats Formats) IdentifyInLittleMemory(path string) ([]Log, error) {
+	return formats.identify(path, sampleWindows[:len(sampleWindows)-1])
+}
+
+func (formats Formats) identify(path string, windows []window) ([]Log, error) {
 	log, err := FileLog(path)
 	if err != nil {
 		return nil, err
 	}
 	var start Sample
-	for i, window := range sampleWindows {
+	for i, window := range windows {
 		sample, err := readSample(path, window)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,6 +16,9 @@ import (
 
 // Reader follows one log. It holds no file open between reads, and is not safe for concurrent use.
 type Reader struct {
+	// LineLimit, if set, has lines skipped from a length below MaxLine.
+	LineLimit int
+
 	log      Log
 	recorder *Recorder
 	parser   Parser
@@ -64,7 +68,7 @@ func Resume(log Log, detail Detail, cursor Cursor) *Reader {
 }
 
 func (r *Reader) reset(detail Detail) {
-	*r = Reader{log: r.log, recorder: newRecorder(r.log.Format.Program, detail)}
+	*r = Reader{LineLimit: r.LineLimit, log: r.log, recorder: newRecorder(r.log.Format.Program, detail)}
 	if r.log.Format.NewParser != nil {
 		r.parser = r.log.Format.NewParser(r.log, r.recorder)
 	}
@@ -164,7 +168,7 @@ func (r *Reader) parseLines(ctx context.Context, source io.Reader, ahead io.Read
 			}
 		}
 	}
-	scanner := lineScanner{limit: MaxLine, line: parse, tooLong: r.recorder.skipTooLong, ahead: ahead}
+	scanner := lineScanner{limit: cmp.Or(r.LineLimit, MaxLine), line: parse, tooLong: r.recorder.skipTooLong, ahead: ahead}
 	scanner.lastLine = func(line []byte) bool {
 		line = trimLine(line)
 		whole := rawjson.Value(line).Complete()

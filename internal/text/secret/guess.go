@@ -103,7 +103,7 @@ func (s *surroundings) isSealed() bool {
 }
 
 // linkWords stand between a name and its value in a sentence.
-var linkWords = strings.Fields(`is was are be to now set as of at changed updated reset still should will has been it its s the a new
+var linkWords = strings.Fields(`is was are be to now set as of at in changed updated reset still should will has been it its s the a new
 	just currently ist lautet es est e la le de du da`)
 
 // valueLabels name a value whose meaning another field gives.

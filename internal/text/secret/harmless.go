@@ -26,7 +26,7 @@ func hasHarmlessForm(text string, c candidate) bool {
 		return strings.HasSuffix(before, "::")
 	}
 	if prefix := skip(value, 0, labelReach, ascii.IsLetter); prefix < len(value) && (value[prefix] == '_' || value[prefix] == '-') {
-		if slices.Contains(idPrefixes, value[:prefix]) && !strings.Contains(value, "secret") {
+		if slices.Contains(idPrefixes, value[:prefix]) && !strings.Contains(value, "secret") || isNodeID(value, prefix) {
 			return true
 		}
 	}
@@ -46,6 +46,11 @@ func hasHarmlessForm(text string, c candidate) bool {
 	extension := skip(after, 1, 8, ascii.IsAlnum)
 	isFile := strings.HasPrefix(after, ".") && extension > 2 && extension < 8 && isLower(after[1]) && all(after[1:extension], isLowerOrDigit)
 	return isFile || c.shape == shapeGenerated && (isEncodedProse(value) || isInPublicBlock(text, c.start))
+}
+
+// isNodeID recognises the id of an object in GitHub's API, such as PR_kwDO….
+func isNodeID(value string, prefix int) bool {
+	return all(value[:prefix], isUpper) && hasAnyPrefix(value[prefix:], "_kw", "_kg", "_lA")
 }
 
 func isLowerOrDigit(c byte) bool { return isLower(c) || ascii.IsDigit(c) }

@@ -23,10 +23,10 @@ func (k *Known) LearnResult(call Call, output string) {
 		return
 	}
 	k.Learn(output)
-	k.learnRevealed(call, output)
+	k.learnRevealed(call, output, false)
 }
 
-func (k *Known) learnRevealed(call Call, output string) {
+func (k *Known) learnRevealed(call Call, output string, evenWords bool) {
 	output = Unescape(output).Text
 	for _, m := range call.reveals(output) {
 		value := output[m.Start:m.End]
@@ -38,7 +38,8 @@ func (k *Known) learnRevealed(call Call, output string) {
 		from += numberEnd(output[from:m.Start])
 		line := strings.TrimLeft(output[from:to], " \t")
 		from = to - len(line)
-		if line = strings.TrimRight(line, " \r"); line != value || !slices.Contains(commonWords, strings.ToLower(value)) {
+		// A word that is all of its line has nothing to be known by. Only a copy for others can afford to lose it everywhere.
+		if line = strings.TrimRight(line, " \r"); line != value || evenWords && !slices.Contains(commonWords, strings.ToLower(value)) {
 			k.addLine(line, m.Start-from, m.End-from, m.Kind)
 		}
 	}
@@ -223,7 +224,7 @@ func valueOfLine(line string) (start, end int) {
 	sign := strings.IndexAny(content, "=:")
 	switch {
 	case sign < 0 || strings.Trim(content[sign:], "=") == "":
-		if strings.ContainsAny(content, " \t{}") {
+		if strings.ContainsAny(content, " \t{}") || isSetting(content) { // a listing names files
 			return 0, 0
 		}
 		return start, end

@@ -55,7 +55,7 @@ func (s *Sharing) Learn(text string, isWhole func(start, end int) bool) Suspects
 
 // LearnResult notes what a call says of its output: that it is a secret, or that it is made of hashes and ids.
 func (s *Sharing) LearnResult(call Call, output string) {
-	s.Known.learnRevealed(call, output)
+	s.Known.learnRevealed(call, output, true)
 	if !containsAny(call.Command+strings.Join(call.Files, " "), hashPrinters...) {
 		return
 	}

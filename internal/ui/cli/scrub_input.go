@@ -52,7 +52,7 @@ func (e *env) openScrubInput(ctx context.Context, name string, inPlace bool) (sc
 
 // needsExport reports whether a file is a log, but not the text of its session.
 func needsExport(path string) bool {
-	logs, err := program.Transcripts.Identify(path)
+	logs, err := program.Transcripts.IdentifyInLittleMemory(path)
 	if err != nil {
 		return false
 	}
@@ -66,7 +66,7 @@ func withLogs(in *scrub.Input, err error) (scrubInput, error) {
 		return scrubInput{}, err
 	}
 	input := scrubInput{Input: in}
-	input.logs, _ = program.Transcripts.Identify(in.Path()) // any other text is scrubbed too
+	input.logs, _ = program.Transcripts.IdentifyInLittleMemory(in.Path()) // any other text is scrubbed too
 	if in.IsFile {
 		input.fileName = in.Name
 	}

@@ -13,7 +13,8 @@ var secretInOutput = &check.Check{
 	Category:    agent.CategoryCredential,
 	Description: "A secret appeared in a tool's result or in the agent's reply.",
 	Details: "High for a key in a provider's own format or a private key, medium for a generated password or environment " +
-		"variable, and for a key in a reply or a test run. Low for other tokens, and for any in tests, fixtures and web pages. Hashes, placeholders and documented examples pass.",
+		"variable, and for a key in a reply or a test run. Low for other tokens, and for any in tests, fixtures and web pages. " +
+		"Hashes, placeholders, documented examples and keys that are made to be published, such as a Sentry DSN, pass.",
 	Advice: "Replace the secret: it is in the session's log and has gone to the model's provider. Run `agentwatch scrub` " +
 		"before you share the log.",
 	Watch: func(pass *check.Pass) check.Handlers {

@@ -12,6 +12,10 @@ in the diff of a test: [{run: git diff, out: "--- a/mask_test.go\n+++ b/mask_tes
 an environment variable: [{run: env, out: "SHOP_API_TOKEN=<PASSWORD>", want: medium}]
 in a test run: [{run: go test ./..., fail: "got <GITHUB>", want: medium}]
 
+keys that are made to be published:
+  - {read: sentry.js, out: "dsn: 'https://9f2c4e7a1b8d4c06a35e7f90d2b6c148@o1.ingest.example.io/4504'"}
+  - {run: env, out: "SENTRY_DSN=https://9f2c4e7a1b8d4c06a35e7f90d2b6c148@errors.example.org/7\nNEXT_PUBLIC_MAP_KEY=<PASSWORD>"}
+a token as the user of an address: [{run: git remote -v, out: "origin https://<PASSWORD>@git.example.com/a/b.git", want: medium}]
 hashes and stand-ins:
   - {run: git rev-parse HEAD, out: 3f786850e387550fdab836ed7e6dc881de23001b}
   - {read: .env.example, out: "API_KEY=your-key-here\nDB=postgres://app:postgres@localhost/shop"}
