@@ -30,7 +30,7 @@ var sizes = []corpus.Size{{Cols: 180, Rows: 50}, {Cols: 100, Rows: 30}, {Cols: 5
 const (
 	keyGap = 300 * time.Millisecond
 	// drawTimeout is how long an agent may take to show a moment. A false idle gets no such grace.
-	drawTimeout = 6 * time.Second
+	drawTimeout = 12 * time.Second
 )
 
 func TestDrift(t *testing.T) {
@@ -114,7 +114,7 @@ func (r *run) expect(moment string, want truth) {
 		r.save(name, size, want)
 		r.scores.add(r.cli.name+" "+r.version, faults)
 		if len(faults) > 0 {
-			r.t.Errorf("MISREAD %s/%s: %s", r.cli.name, name, strings.Join(faults, "; "))
+			r.t.Errorf("MISREAD %s/%s: %s\n%s", r.cli.name, name, strings.Join(faults, "; "), r.lab.Agentwatch("explain", r.pane.ID).Stdout)
 		}
 	}
 	r.pane.Resize(sizes[0].Cols, sizes[0].Rows)

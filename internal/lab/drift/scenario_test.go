@@ -133,7 +133,7 @@ func (r *run) interrupt(gate *model.Gate) {
 	r.lab.WaitUntil("the agent hangs up", func() bool {
 		if !gate.Abandoned() && time.Now().After(nextTry) {
 			r.press(r.cli.interrupt)
-			nextTry = time.Now().Add(drawTimeout)
+			nextTry = time.Now().Add(drawTimeout / 2)
 		}
 		return gate.Abandoned()
 	})
@@ -145,7 +145,7 @@ func (r *run) emptyBox() {
 	if r.setting.vim {
 		r.press([]string{"i"})
 	}
-	r.press([]string{"End"})
+	r.press([]string{"End", "C-u"}) // some boxes know only this key, and some only the next
 	r.pane.Keys("-N", "40", "BSpace")
 }
 
@@ -178,7 +178,7 @@ func (r *run) withDraft(draft string, look func(draft string)) {
 	r.emptyBox()
 	r.paste(draft)
 	look(draft)
-	r.pane.Keys("-N", fmt.Sprint(len(draft)), "BSpace")
+	r.emptyBox()
 	r.pane.WaitGone(draft)
 }
 

@@ -35,8 +35,13 @@ func (v *view) cutSidePanels() {
 			return
 		}
 		beside, width := v.lines[:rows], column
+		// The conversation has the wider part, give or take, and a program with a list at its left may give that half.
+		maxLeft := v.width * 2 / 5
+		if v.def.Layout.BoxHasFocus != nil {
+			maxLeft = v.width * 11 / 20
+		}
 		switch {
-		case column >= v.width*2/5: // the conversation has the wider part, give or take
+		case column >= maxLeft:
 			beside = mapLines(beside, func(l line) line { return l.between(0, column) })
 		case isDrawn:
 			beside, width = withoutMargin(beside, column+1), v.width-column-1
