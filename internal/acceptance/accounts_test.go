@@ -17,13 +17,14 @@ import (
 func oneTurn(id string) string {
 	const head = `{"sessionId":%[1]q,"cwd":"/home/dev/shop","version":"2.1.358","timestamp":%[2]q,`
 	return fmt.Sprintf(head+`"uuid":"1%[1]s","type":"user","message":{"role":"user","content":"Hello"}}`+"\n"+
-		head+`"uuid":"2%[1]s","type":"assistant","message":{"id":"msg_%[1]s","role":"assistant","model":"claude-opus-4-6",`+
-		`"stop_reason":"end_turn","content":[{"type":"text","text":"Hi"}],"usage":{"input_tokens":1000,"output_tokens":10}}}`+"\n",
+		head+`"uuid":"2%[1]s","type":"assistant","message":{"id":"msg_%[1]s","role":"assistant",`+
+		`"model":"claude-opus-4-6","stop_reason":"end_turn","content":[{"type":"text","text":"Hi"}],`+
+		`"usage":{"input_tokens":1000,"output_tokens":10}}}`+"\n",
 		id, time.Now().UTC().Format(time.RFC3339))
 }
 
-func (u *user) hookedFiles(args ...string) (files []string) {
-	for _, status := range decode[[]install.Status](u, slices.Concat([]string{"hooks"}, args, []string{"claude", "--json"})...) {
+func (u *user) hookedFiles(command string) (files []string) {
+	for _, status := range decode[[]install.Status](u, "hooks", command, "claude", "--json") {
 		if status.State == install.Installed {
 			files = append(files, strings.TrimPrefix(status.File, "/home/dev/"))
 		}
@@ -47,7 +48,8 @@ func TestASecondAccountNeedsNoDaemonAndNoVariable(t *testing.T) {
 
 	want := []string{".claude/settings.json", ".claude-work/settings.json"}
 	for _, command := range []string{"install", "status"} {
-		if got := u.hookedFiles(command); !slices.Equal(got, want) || u.Exists("/home/dev/.claude-work.bak/settings.json") {
+		got := u.hookedFiles(command)
+		if !slices.Equal(got, want) || u.Exists("/home/dev/.claude-work.bak/settings.json") {
 			t.Errorf("hooks %s gives %q, want %q and none in the backup", command, got, want)
 		}
 	}
@@ -89,7 +91,8 @@ func TestALogThatIsNotUnderstoodIsAlwaysReportedOnce(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	for _, id := range []string{"aaaaaaaa", "bbbbbbbb"} {
-		u.WriteFile("/home/dev/.claude/projects/shop/"+id+".jsonl", strings.ReplaceAll(oneTurn(id), `"message"`, `"body"`))
+		changed := strings.ReplaceAll(oneTurn(id), `"message"`, `"body"`)
+		u.WriteFile("/home/dev/.claude/projects/shop/"+id+".jsonl", changed)
 	}
 	const cause = "the records are in no known format"
 	once := func(args ...string) lab.Result {
@@ -112,6 +115,8 @@ func TestALogThatIsNotUnderstoodIsAlwaysReportedOnce(t *testing.T) {
 		t.Errorf("the report is %+v", report)
 	}
 	u.Must("agentwatch", "daemon", "start")
-	u.WaitUntil("the daemon has the problem", func() bool { return len(decode[agent.Snapshot](u, "status", "--json").Problems) > 0 })
+	u.WaitUntil("the daemon has the problem", func() bool {
+		return len(decode[agent.Snapshot](u, "status", "--json").Problems) > 0
+	})
 	once("status")
 }

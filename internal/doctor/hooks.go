@@ -9,7 +9,9 @@ import (
 )
 
 func (x *exam) examineHooks(ctx context.Context) []Result {
-	installer := install.Installer{Places: x.accounts().Places, Binary: x.Binary, Receipts: x.dirs.HookReceipts(), DryRun: true}
+	installer := install.Installer{
+		Places: x.accounts().Places, Binary: x.Binary, Receipts: x.dirs.HookReceipts(), DryRun: true,
+	}
 	var results []Result
 	var without []string
 	folders := x.accounts().Folders()

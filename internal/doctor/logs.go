@@ -60,7 +60,8 @@ func (x *exam) examineLogs(ctx context.Context) []Result {
 			problems = append(problems, unread...)
 			switch {
 			case err != nil:
-				results = append(results, problem(Warning, found+", but the newest cannot be read: "+err.Error(), makeReadable))
+				found += ", but the newest cannot be read: " + err.Error()
+				results = append(results, problem(Warning, found, makeReadable))
 			case len(unread) < len(logs):
 				results = append(results, fine("%s", found))
 			}
@@ -80,7 +81,7 @@ func (x *exam) examineLogs(ctx context.Context) []Result {
 	}
 	if len(results) == 0 {
 		return []Result{{Status: Note, Message: "no agent has written a log yet",
-			Fix: "run an agent; if one has run with its folder outside your home, give this shell the variable that moves it"}}
+			Fix: "run an agent; if one has run with a folder outside your home, set the variable that names it"}}
 	}
 	return results
 }

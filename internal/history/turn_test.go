@@ -34,6 +34,10 @@ type turnChecker struct {
 	followed *Turn
 }
 
+func newTurnChecker(t *testing.T, name, path string) *turnChecker {
+	return &turnChecker{T: t, log: transcript.Log{Format: program.Transcripts.Of(name)[0], Path: path}}
+}
+
 func (c *turnChecker) want(state, moment string) {
 	c.Helper()
 	fresh, err := ReadTurn(c.Context(), c.log)
@@ -44,7 +48,8 @@ func (c *turnChecker) want(state, moment string) {
 		c.Fatal(err)
 	}
 	if describeTurn(fresh) != state || describeTurn(c.followed) != state {
-		c.Errorf("%s: got %s afresh and %s by following, want %s", moment, describeTurn(fresh), describeTurn(c.followed), state)
+		c.Errorf("%s: got %s afresh and %s by following, want %s",
+			moment, describeTurn(fresh), describeTurn(c.followed), state)
 	}
 }
 
@@ -56,7 +61,7 @@ func TestTurnsOfRealAgents(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			c := turnChecker{T: t, log: transcript.Log{Format: program.Transcripts.Of(name)[0], Path: filepath.Join(t.TempDir(), "log")}}
+			c := newTurnChecker(t, name, filepath.Join(t.TempDir(), "log"))
 			var logged strings.Builder
 			for line := range strings.Lines(string(recorded)) {
 				if label, isLabel := strings.CutPrefix(line, "# "); isLabel {
@@ -77,7 +82,7 @@ func TestAReplyShowsNothingWhereNoEndIsLogged(t *testing.T) {
 		"codex":  `{"type":"response_item","payload":{"type":"message","role":"assistant","content":"Done"}}`,
 		"gemini": `{"id":"1","type":"gemini","content":"I will build it"}`,
 	} {
-		c := turnChecker{T: t, log: transcript.Log{Format: program.Transcripts.Of(name)[0], Path: logtest.Write(t, log)}}
+		c := newTurnChecker(t, name, logtest.Write(t, log))
 		c.want("none", name)
 	}
 }
@@ -86,7 +91,7 @@ func TestClinesTurnFollowsItsManifest(t *testing.T) {
 	const prompt, reply = `{"role":"user","content":"Go"}`, `{"role":"assistant","content":"Done"}`
 	const call = `{"role":"assistant","content":[{"type":"tool_use","id":"c","name":"run_commands"}]}`
 	stem := filepath.Join(t.TempDir(), "s", "s")
-	c := turnChecker{T: t, log: transcript.Log{Format: program.Transcripts.Of("cline")[0], Path: stem + ".messages.json"}}
+	c := newTurnChecker(t, "cline", stem+".messages.json")
 	var messages []string
 	for _, stage := range []struct {
 		moment, status, want string

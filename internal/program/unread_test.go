@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"agentwatch/internal/lab/logtest"
 	"agentwatch/internal/source/transcript"
@@ -19,7 +18,8 @@ import (
 var recordedLogs = map[string]struct{ sample, path string }{
 	"claude": {"d0c4dfe5-4270-4324-9071-0d5db9f71201.jsonl", ".claude/projects/p/a.jsonl"},
 	"codex": {
-		"rollout-2026-12-25T04-04-35-01a2ab5f-3f25-7973-b07a-46b0970f4883.jsonl", ".codex/sessions/2026/12/25/rollout-a.jsonl",
+		"rollout-2026-12-25T04-04-35-01a2ab5f-3f25-7973-b07a-46b0970f4883.jsonl",
+		".codex/sessions/2026/12/25/rollout-a.jsonl",
 	},
 	"gemini":   {"compaction.jsonl", ".gemini/tmp/p/chats/session-a.jsonl"},
 	"qwen":     {"tour.jsonl", ".qwen/projects/p/chats/a.jsonl"},
@@ -94,7 +94,8 @@ func TestEveryReaderReportsAChangeOfFormat(t *testing.T) {
 			"a new kind of log": {stem + ".pb", scrambled, true},
 		} {
 			logs, causes := causesFor(t, c.path, c.mutate(string(data)))
-			if c.reported && (len(causes) != 1 || !strings.HasPrefix(causes[0], name+": ")) || !c.reported && len(causes) > 0 {
+			once := len(causes) == 1 && strings.HasPrefix(causes[0], name+": ")
+			if c.reported && !once || !c.reported && len(causes) > 0 {
 				t.Errorf("%s, %s: got %q", name, change, causes)
 			}
 			if change == "gzip" && logs != 1 {
@@ -118,20 +119,21 @@ func TestANewerVersionOfAFormatIsReported(t *testing.T) {
 }
 
 func TestQuietSessionsRaiseNoAlarm(t *testing.T) {
-	const claude, prompt = ".claude/projects/p/a.jsonl", `{"type":"user","cwd":"/shop","version":"2.1.0","message":{"content":"Go"}}` + "\n"
+	const claude, codex = ".claude/projects/p/a.jsonl", ".codex/sessions/rollout-a.jsonl"
+	const prompt = `{"type":"user","cwd":"/shop","version":"2.1.0","message":{"content":"Go"}}` + "\n"
 	const meta = `{"type":"session_meta","payload":{"id":"a","cli_version":"0.177.3"}}` + "\n" +
 		`{"type":"event_msg","payload":{"type":"task_started"}}` + "\n"
 	const reply = `{"type":"response_item","payload":{"type":"message","role":"assistant","content":"Hi"}}` + "\n"
 	for name, c := range map[string][2]string{
-		"only bookkeeping":      {claude, `{"type":"mode"}` + "\n" + `{"type":"last-prompt"}` + "\n" + `{"type":"new-note"}` + "\n"},
+		"only bookkeeping":      {claude, strings.Repeat(`{"type":"mode"}`+"\n", 2) + `{"type":"new-note"}`},
 		"an empty file":         {claude, ""},
 		"no reply yet":          {claude, prompt},
 		"a half-written line":   {claude, prompt + `{"type":"assistant","message":{"usage":{"output_tokens":5`},
-		"only an error":         {claude, prompt + `{"type":"assistant","isApiErrorMessage":true,"message":{"content":"No"}}` + "\n"},
+		"only an error":         {claude, prompt + `{"type":"assistant","isApiErrorMessage":true}`},
 		"a plugin's log":        {".claude/projects/p/plugin/calls.jsonl", `{"event":"start"}` + "\n"},
 		"a tool's picture":      {".claude/projects/p/a/tool-results/x.bin", "\x00\x01\x02\x03\x04\x05"},
-		"usage not yet logged":  {".codex/sessions/rollout-a.jsonl", meta + reply},
-		"a reply that is cut":   {".codex/sessions/rollout-a.jsonl", meta + reply + `{"type":"event_msg","payload":{"type":"turn_aborted"}}` + "\n"},
+		"usage not yet logged":  {codex, meta + reply},
+		"a reply that is cut":   {codex, meta + reply + `{"type":"event_msg","payload":{"type":"turn_aborted"}}`},
 		"a session never used":  {".copilot/session-state/a/workspace.yaml", "id: a\n"},
 		"the Finder's own file": {".pi/agent/sessions/.DS_Store", "\x00\x00\x00\x01Bud1\x00\x00"},
 	} {
@@ -143,8 +145,8 @@ func TestQuietSessionsRaiseNoAlarm(t *testing.T) {
 
 // The history reads a growing log a few lines at a time, each time with a new reader.
 func TestUnknownUsageAfterAnUpgradeIsReported(t *testing.T) {
-	content := `{"type":"assistant","cwd":"/shop","message":{"id":"a","content":"Hi","usage":{"output_tokens":5}}}` + "\n"
-	log := transcript.Log{Format: Transcripts.Of("claude")[0], Path: filepath.Join(t.TempDir(), "log"), Modified: time.Now()}
+	content := `{"type":"assistant","cwd":"/shop","message":{"id":"a","usage":{"output_tokens":5}}}` + "\n"
+	log := transcript.Log{Format: Transcripts.Of("claude")[0], Path: filepath.Join(t.TempDir(), "log")}
 	var cursor transcript.Cursor
 	for _, wanted := range []bool{false, false, true} {
 		logtest.WriteAt(t, log.Path, content)

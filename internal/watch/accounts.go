@@ -17,7 +17,8 @@ func RunningAgents(ctx context.Context, detectors screen.Catalog) ([]account.Age
 	var agents []account.Agent
 	for _, found := range findAgents(table, detectors) {
 		pid := found.process().PID
-		agents = append(agents, account.AgentAt(pid, found.detector.Info().Program, proc.Files(ctx, []int{pid})[pid].Dir))
+		dir := proc.Files(ctx, []int{pid})[pid].Dir
+		agents = append(agents, account.AgentAt(pid, found.detector.Info().Program, dir))
 	}
 	return agents, nil
 }

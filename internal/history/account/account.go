@@ -34,6 +34,10 @@ const (
 	running
 )
 
+func accountAt(home *transcript.Home, dir string) Account {
+	return Account{Program: home.Program, Variables: map[string]string{home.Variable: dir}}
+}
+
 // Places leads to the account, and to the usual folders for all that it does not move.
 func (a Account) Places(own transcript.Places) transcript.Places {
 	return transcript.Places{
@@ -137,7 +141,8 @@ func (f Finder) named() (accounts []Account) {
 		accounts = append(accounts, Account{Program: agent.Program, Variables: variables, origin: running})
 	}
 	for _, home := range program.Homes {
-		accounts = append(accounts, Account{Program: home.Program, Variables: variablesOf(home.Program, f.Places.Getenv)})
+		own := variablesOf(home.Program, f.Places.Getenv)
+		accounts = append(accounts, Account{Program: home.Program, Variables: own})
 	}
 	return slices.DeleteFunc(accounts, func(a Account) bool { return len(a.Variables) == 0 })
 }

@@ -78,7 +78,8 @@ func (w *world) wantFolders(program string, want map[string]string) {
 	for _, folder := range w.Folders()[program] {
 		got[w.short(folder.Dir)] = folder.Unused
 	}
-	if !maps.EqualFunc(got, want, func(got, want string) bool { return strings.Contains(got, want) && (got == "") == (want == "") }) {
+	fits := func(got, want string) bool { return strings.Contains(got, want) && (got == "") == (want == "") }
+	if !maps.EqualFunc(got, want, fits) {
 		w.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -140,8 +141,8 @@ func TestCopiesAndLinksCountOnceAndGetNoHooks(t *testing.T) {
 	w.wantLogs("claude .claude/projects/p/a.jsonl", "claude .claude2/projects/p/deleted.jsonl",
 		"claude .claude-job/projects/p/own.jsonl", "claude exported/projects/p/theirs.jsonl")
 	w.wantFolders("claude", map[string]string{
-		".claude.bak": "backup", ".claude-20261201": "backup", ".claude2": "copy", ".claude-work": "copy", ".claude-job": "",
-		".claude-fresh": "", ".claude-shared": "", "exported": "no settings",
+		".claude.bak": "backup", ".claude-20261201": "backup", ".claude2": "copy", ".claude-work": "copy",
+		".claude-job": "", ".claude-fresh": "", ".claude-shared": "", "exported": "no settings",
 	})
 	w.wantFolders("gemini", nil)
 }
@@ -162,7 +163,8 @@ func TestARunningAgentsFolderIsRemembered(t *testing.T) {
 		{"HOME": w.Places.Home, "CLAUDE_CONFIG_DIR": "old"},
 		{"HOME": elsewhere + "/other"},
 	} {
-		w.Running = append(w.Running, Agent{Program: "claude", Dir: elsewhere, Getenv: func(name string) string { return environment[name] }})
+		getenv := func(name string) string { return environment[name] }
+		w.Running = append(w.Running, Agent{Program: "claude", Dir: elsewhere, Getenv: getenv})
 	}
 	w.ReadOnly = true
 	w.wantFolders("claude", map[string]string{elsewhere + "/old": ""})
@@ -193,7 +195,8 @@ func TestTheHistoryGoesBackToAFolderThatItHasRead(t *testing.T) {
 	}
 	defer db.Close()
 	state := &store.LogState{Key: folder + "/projects/p/deleted.jsonl", Cursor: []byte("{}")}
-	if err := db.SaveUsage(t.Context(), []store.Reading{{Session: store.Session{Program: "claude"}, State: state}}); err != nil {
+	readings := []store.Reading{{Session: store.Session{Program: "claude"}, State: state}}
+	if err := db.SaveUsage(t.Context(), readings); err != nil {
 		t.Fatal(err)
 	}
 	if w.Finder, err = w.WithHistory(t.Context(), db); err != nil {

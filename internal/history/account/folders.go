@@ -22,7 +22,8 @@ func (f Finder) Folders() map[string][]transcript.Folder {
 				continue
 			}
 			next := newFolder(home, account.Places(f.Places), account.origin)
-			if exists(next.Dir) && !slices.ContainsFunc(folders, func(known folder) bool { return known.real == next.real }) {
+			isSame := func(known folder) bool { return known.real == next.real }
+			if exists(next.Dir) && !slices.ContainsFunc(folders, isSame) {
 				folders = append(folders, next)
 			}
 		}

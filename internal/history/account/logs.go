@@ -72,7 +72,8 @@ func (s *logSet) isCopyOf(original *logSet) bool {
 	var shared, own time.Time
 	for _, log := range s.logs {
 		latest := &own
-		if slices.ContainsFunc(original.places[nameOf(log)], func(i int) bool { return original.logs[i].Contains(log) }) {
+		contains := func(i int) bool { return original.logs[i].Contains(log) }
+		if slices.ContainsFunc(original.places[nameOf(log)], contains) {
 			latest = &shared
 		}
 		if log.Modified.After(*latest) {

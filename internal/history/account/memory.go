@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -44,7 +43,7 @@ func (f Finder) WithHistory(ctx context.Context, db *store.Store) (Finder, error
 		for _, folder := range folders[home.Program] {
 			if dir := home.DirOf(folder); !seen[dir] {
 				seen[dir] = true
-				f.stored = append(f.stored, Account{Program: home.Program, Variables: map[string]string{home.Variable: dir}})
+				f.stored = append(f.stored, accountAt(home, dir))
 			}
 		}
 	}
@@ -61,7 +60,8 @@ func (f Finder) remember(accounts []Account) {
 	all := f.recall()
 	known := len(all)
 	for _, a := range accounts {
-		if f.isWorthRemembering(a) && !slices.ContainsFunc(all, func(other Account) bool { return other.key() == a.key() }) {
+		isSame := func(other Account) bool { return other.key() == a.key() }
+		if f.isWorthRemembering(a) && !slices.ContainsFunc(all, isSame) {
 			all = append(all, a)
 		}
 	}
@@ -82,8 +82,8 @@ func (f Finder) remember(accounts []Account) {
 func (f Finder) isWorthRemembering(a Account) bool {
 	usual := map[string]string{"XDG_CONFIG_HOME": ".config", "XDG_DATA_HOME": ".local/share"}
 	for name, value := range a.Variables {
-		path := f.Places.Expand(value)
-		if filepath.IsAbs(path) && exists(path) && strings.TrimSuffix(path, "/") != filepath.Join(f.Places.Home, usual[name]) {
+		path := filepath.Clean(f.Places.Expand(value))
+		if filepath.IsAbs(path) && exists(path) && path != filepath.Join(f.Places.Home, usual[name]) {
 			return true
 		}
 	}

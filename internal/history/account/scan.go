@@ -85,8 +85,7 @@ func scanFolder(own transcript.Places, dir string, depth int) (accounts []Accoun
 			case candidate == filepath.Join(own.Home, home.Usual):
 				isAccount = true
 			case slices.ContainsFunc(needs, mayHold) && holdsAccount(home, candidate, own):
-				found := Account{Program: home.Program, Variables: map[string]string{home.Variable: candidate}}
-				accounts, isAccount = append(accounts, found), true
+				accounts, isAccount = append(accounts, accountAt(home, candidate)), true
 			}
 		}
 	}
@@ -159,8 +158,8 @@ func isAccountName(home *transcript.Home, base string) bool {
 }
 
 // tools are words in the names of programs that are built around an agent, and keep settings of their own.
-var tools = strings.Fields(`mem flow monitor squad router hud swarm switch switcher proxy sync plugin plugins hooks skills
-	mcp usage trace server ui code desktop manager templates`)
+var tools = strings.Fields(`mem flow monitor squad router hud swarm switch switcher proxy sync plugin plugins
+	hooks skills mcp usage trace server ui code desktop manager templates`)
 
 // Limits of the search for one log in a folder that may be anything, such as ~/work/projects.
 const (

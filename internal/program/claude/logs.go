@@ -40,14 +40,15 @@ func projectRoots(places transcript.Places) []string {
 
 func findLogs(places transcript.Places) ([]transcript.Log, error) {
 	logs, err := transcript.WalkLogs(projectRoots(places), transcript.Suffix(".jsonl"), func(path string) bool {
-		return isInSubfolder(path) || strings.HasSuffix(path, ".meta.json") || filepath.Base(path) == "sessions-index.json"
+		return isInSubfolder(path) || transcript.Suffix(".meta.json", "/sessions-index.json")(path)
 	})
 	return transcript.MarkSubagents(logs, func(path string) bool { return isSubagentLog(path) || strings.Contains(path, "/subagents/") }), err
 }
 
 // isInSubfolder reports whether a file is one of those that tools, memory and plugins keep below a project's logs.
 func isInSubfolder(path string) bool {
-	return filepath.Base(filepath.Dir(filepath.Dir(path))) != "projects" && !strings.HasPrefix(filepath.Base(path), "agent-")
+	inProject := filepath.Base(filepath.Dir(filepath.Dir(path))) == "projects"
+	return !inProject && !strings.HasPrefix(filepath.Base(path), "agent-")
 }
 
 func isSubagentLog(path string) bool {

@@ -44,7 +44,8 @@ func loadMessages(_ context.Context, log transcript.Log, recorder *transcript.Re
 		info.Title = manifest.Get("metadata", "title").String()
 	}
 	recorder.Describe(info)
-	reader := &messageReader{recorder: recorder, calls: transcript.CallIDs{}, forked: manifest.Get("metadata", "fork", "forkedAt").Time()}
+	forked := manifest.Get("metadata", "fork", "forkedAt").Time()
+	reader := &messageReader{recorder: recorder, calls: transcript.CallIDs{}, forked: forked}
 	position := 0
 	for message := range document.Get("messages").Items() {
 		position++

@@ -31,7 +31,8 @@ func findLogs(places transcript.Places) ([]transcript.Log, error) {
 		if events := filepath.Join(folder, "events.jsonl"); len(transcript.FileLogs([]string{events})) > 0 {
 			paths = append(paths, events)
 		} else {
-			paths = append(paths, transcript.FilesIn(folder, func(path string) bool { return filepath.Base(path) != "session.db" })...)
+			mayBeLog := func(path string) bool { return filepath.Base(path) != "session.db" } // which holds to-dos
+			paths = append(paths, transcript.FilesIn(folder, mayBeLog)...)
 		}
 	}
 	return transcript.PickLogs(paths, transcript.Suffix(".jsonl"))

@@ -65,14 +65,14 @@ func inAgents(places transcript.Places, names ...string) []string {
 }
 
 func findFiles(places transcript.Places) ([]transcript.Log, error) {
-	return transcript.WalkLogs(inAgents(places, "sessions", "session-sqlite-import-archive"), isSessionFile, isBesideSessions)
+	roots := inAgents(places, "sessions", "session-sqlite-import-archive")
+	return transcript.WalkLogs(roots, isSessionFile, isBesideSessions)
 }
 
-// isBesideSessions recognises the index of sessions, its caches, and the copies of sessions that are kept for debugging.
+// isBesideSessions recognises the index of sessions, its caches, and the copies that are kept for debugging.
 func isBesideSessions(path string) bool {
-	name := filepath.Base(path)
-	return strings.Contains(name, "sessions.json") || strings.Contains(name, ".trajectory") ||
-		strings.Contains(name, ".checkpoint.") || strings.Contains(name, ".codex-app-server.") || strings.Contains(name, ".acp-stream.")
+	marks := []string{"sessions.json", ".trajectory", ".checkpoint.", ".codex-app-server.", ".acp-stream."}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(filepath.Base(path), mark) })
 }
 
 func isSessionFile(path string) bool {

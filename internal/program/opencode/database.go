@@ -21,7 +21,12 @@ var KiloDatabase = databaseFormat("kilo", func(db database.Snapshot) bool {
 })
 
 // Home and KiloHome are the folders of data that hold one account.
-var Home, KiloHome = home("opencode"), home("kilo")
+var (
+	Home     = home("opencode")
+	KiloHome = home("kilo")
+)
+
+var mayBeStore = transcript.Suffix(".sqlite", ".sqlite3", ".duckdb", ".jsonl")
 
 func home(program string) *transcript.Home {
 	return &transcript.Home{Program: program, Variable: "XDG_DATA_HOME", Usual: ".local/share", Logs: []string{program}}
@@ -33,10 +38,10 @@ func databaseFormat(program string, fits func(database.Snapshot) bool) *transcri
 		Find: func(places transcript.Places) ([]transcript.Log, error) {
 			paths := databasePaths(places, program)
 			logs, err := transcript.SessionsIn(paths, allSessions)
-			others := transcript.FilesIn(dataFolder(places, program), transcript.Suffix(".sqlite", ".sqlite3", ".duckdb", ".jsonl"))
-			return newestCopies(logs), errors.Join(err, transcript.Strays(slices.DeleteFunc(others, func(path string) bool {
-				return slices.Contains(paths, path)
-			})))
+			others := transcript.FilesIn(dataFolder(places, program), func(path string) bool {
+				return mayBeStore(path) && !slices.Contains(paths, path)
+			})
+			return newestCopies(logs), errors.Join(err, transcript.Strays(others))
 		},
 		Recognise: func(sample transcript.Sample) bool {
 			return database.Recognise(sample, fits)

@@ -38,8 +38,10 @@ func isSession(info rawjson.Value) bool {
 
 func readerFor(recorder *transcript.Recorder, session rawjson.Value) *sessionReader {
 	field := func(key string) string { return session.Get(key).String() }
-	info := agent.SessionInfo{ID: field("id"), Parent: field("parentID"), Version: field("version"), Title: field("title")}
-	info.Dir = cmp.Or(field("directory"), session.Get("location", "directory").String())
+	info := agent.SessionInfo{
+		ID: field("id"), Parent: field("parentID"), Version: field("version"), Title: field("title"),
+		Dir: cmp.Or(field("directory"), session.Get("location", "directory").String()),
+	}
 	return newSessionReader(recorder, info, session.Get("time", "created").UnixMilli())
 }
 
@@ -51,7 +53,8 @@ func loadExport(_ context.Context, log transcript.Log, recorder *transcript.Reco
 	reader := readerFor(recorder, document.Get("info"))
 	for item := range document.Get("messages").Items() {
 		if kind := item.Get("type"); kind.Exists() {
-			reader.record(record{Value: item, id: item.Get("id").String(), kind: kind.String(), content: item.Get("content")})
+			id := item.Get("id").String()
+			reader.record(record{Value: item, id: id, kind: kind.String(), content: item.Get("content")})
 			continue
 		}
 		exported := message{id: item.Get("info", "id").String(), info: item.Get("info")}

@@ -100,7 +100,9 @@ func (r *sessionReader) message(m message) {
 	at := createdAt(m.info)
 	switch role := m.info.Get("role"); {
 	case role.Is("user"):
-		r.userShell = slices.ContainsFunc(m.parts, func(p part) bool { return p.Get("text").Is(userShellNotice) && p.said() == "" })
+		r.userShell = slices.ContainsFunc(m.parts, func(p part) bool {
+			return p.Get("synthetic").Bool() && p.Get("text").Is(userShellNotice)
+		})
 		var texts []string
 		for _, p := range m.parts {
 			texts = append(texts, p.said())
@@ -158,7 +160,8 @@ func isOutput(p part) bool { return !p.is("step-start") && !p.is("retry") }
 // stopsTurn reports whether the person refused a call without saying what to do instead.
 func stopsTurn(p part) bool {
 	message := strings.TrimPrefix(p.Get("state", "error").String(), "Error: ")
-	return transcript.OpensWith(message, "The user rejected", "The user dismissed") && !strings.Contains(message, "feedback")
+	refused := transcript.OpensWith(message, "The user rejected", "The user dismissed")
+	return refused && !strings.Contains(message, "feedback")
 }
 
 func responseID(m message, request int) string {

@@ -133,5 +133,6 @@ func (r *sessionReader) idle(m record, at time.Time) {
 
 func apiError(failure rawjson.Value, at time.Time) agent.APIError {
 	text := cmp.Or(failure.Get("message").String(), failure.Get("type").String())
-	return agent.APIError{Time: at, Status: cmp.Or(int(failure.Get("status").Int()), transcript.StatusIn(text)), Message: text}
+	status := cmp.Or(int(failure.Get("status").Int()), transcript.StatusIn(text))
+	return agent.APIError{Time: at, Status: status, Message: text}
 }

@@ -128,7 +128,8 @@ func (s sessionRows) eachRecord(filter string, visit func(record)) error {
 	// A response's content is in its row, or in rows of its own.
 	content := "NULL"
 	if s.db.Has("session_part", "ordinal") {
-		content = `(SELECT '[' || group_concat(data, ',' ORDER BY ordinal) || ']' FROM session_part WHERE message_id = m.id)`
+		content = `(SELECT '[' || group_concat(data, ',' ORDER BY ordinal) || ']'
+			FROM session_part WHERE message_id = m.id)`
 	}
 	query := `SELECT m.id, m.type, m.data, ` + content + ` FROM session_message m
 		WHERE m.session_id = ?1 ` + filter + ` ORDER BY m.seq`

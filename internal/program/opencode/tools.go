@@ -80,7 +80,8 @@ func callResult(state rawjson.Value) agent.Result {
 
 func errorOutcome(message string) agent.Outcome {
 	switch {
-	case transcript.OpensWith(message, "The user rejected", "The user declined", "The user has specified a rule", "The user dismissed"):
+	case transcript.OpensWith(message, "The user rejected", "The user declined", "The user dismissed"),
+		strings.HasPrefix(message, "The user has specified a rule"):
 		return agent.OutcomeRefused
 	case transcript.OpensWith(message, "Tool execution aborted", "Cancelled", "AbortError"):
 		return agent.OutcomeCancelled

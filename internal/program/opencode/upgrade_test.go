@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -170,7 +171,8 @@ func TestFreshInstallOfVersion2(t *testing.T) {
 func TestExportOfVersion2(t *testing.T) {
 	content := logtest.Data(t, "export2.json")
 	logtest.Conform(t, Export, content)
-	if session := logtest.ReadText(t, Export, content); session.Session.Dir != "/home/dev/shop" || len(session.Steps) != 9 {
+	session := logtest.ReadText(t, Export, content)
+	if session.Session.Dir != "/home/dev/shop" || len(session.Steps) != 9 {
 		t.Errorf("got %+v, %q", session.Session, logtest.Describe(session))
 	}
 }
@@ -192,7 +194,8 @@ func TestFollowingVersion2(t *testing.T) {
 		writer.Exec(putRecord, "m", "assistant", 2000, `{"time":{"created":2000},"content":[`+content)
 		got = append(got, logtest.Entries(t, reader)...)
 	}
-	if want := logtest.Entries(t, transcript.NewReader(log, transcript.Steps)); len(want) != 4 || !reflect.DeepEqual(got, want) {
+	want := logtest.Entries(t, transcript.NewReader(log, transcript.Steps))
+	if len(want) != 4 || !reflect.DeepEqual(got, want) {
 		t.Errorf("followed: %+v\nread whole: %+v", got, want)
 	}
 	if last := logtest.Find(t, Database, home, nil)[0]; !last.Modified.After(log.Modified) {
@@ -208,9 +211,10 @@ func TestBothVersionsInOneSession(t *testing.T) {
 	writer.Exec(putMessage, "old", 2000, 2000, `{"role":"user","time":{"created":2000}}`)
 	writer.Exec(putPart, "p1", "old", `{"type":"text","text":"First"}`)
 	writer.Exec(putRecord, "old", "user", 2000, `{"time":{"created":2000},"text":"First"}`)
-	writer.Exec(putRecord, "new", "assistant", 3000, `{"time":{"created":3000,"completed":3001},"content":[],"finish":"stop",
-		"tokens":{"input":10,"output":5,"reasoning":3}}`)
-	writer.Exec("INSERT INTO session_part VALUES ('new', 1, ?), ('new', 0, ?)", `{"type":"text","text":"b"}`, `{"type":"text","text":"a"}`)
+	writer.Exec(putRecord, "new", "assistant", 3000, `{"time":{"created":3000,"completed":3001},"content":[],
+		"finish":"stop","tokens":{"input":10,"output":5,"reasoning":3}}`)
+	writer.Exec("INSERT INTO session_part VALUES ('new', 1, ?), ('new', 0, ?)",
+		`{"type":"text","text":"b"}`, `{"type":"text","text":"a"}`)
 	writer.Exec(putMessage, "back", 4000, 4000, `{"role":"user","time":{"created":4000}}`)
 	writer.Exec(putPart, "p2", "back", `{"type":"text","text":"Back in version 1"}`)
 	logtest.Expect(t, logtest.Collect(t, logtest.Find(t, Database, home, nil)[0]), `
@@ -224,16 +228,20 @@ func TestBothVersionsInOneSession(t *testing.T) {
 
 func TestUnknownTablesAreReported(t *testing.T) {
 	const usage = `CREATE TABLE exchange (data text); INSERT INTO exchange VALUES ('{"tokens":{"output":5}}');`
+	filled := func(table, column string) string {
+		return fmt.Sprintf("CREATE TABLE %s (%s); INSERT INTO %[1]s VALUES ('{}');", table, column)
+	}
+	renamed := strings.Replace(schema2, "seq integer", "place integer", 1) + filled("migration", "id")
 	for name, c := range map[string]struct {
 		tables, cause string
 		sessions      int
 	}{
 		"only new tables":       {usage, "none of the tables", 0},
-		"a renamed column":      {strings.Replace(schema2, "seq integer", "place integer", 1) + "INSERT INTO session_v2 (id) VALUES ('a');", "none of the tables", 0},
+		"a renamed column":      {renamed, "none of the tables", 0},
 		"usage beside the old":  {schema2 + usage, "unknown tables: exchange", 1},
-		"a successor":           {schema2 + "CREATE TABLE session_v3 (id); INSERT INTO session_v3 VALUES (1);", "unknown tables: session_v3", 1},
+		"a successor":           {schema2 + filled("session_v3", "id"), "unknown tables: session_v3", 1},
 		"an empty successor":    {schema2 + "CREATE TABLE session_v3 (id);", "", 1},
-		"a table of other kind": {schema2 + "CREATE TABLE session_inbox (payload); INSERT INTO session_inbox VALUES ('{}');", "", 1},
+		"a table of other kind": {schema2 + filled("session_inbox", "payload"), "", 1},
 		"just created":          {"CREATE TABLE migration (id);", "", 0},
 	} {
 		home := t.TempDir()
@@ -241,10 +249,11 @@ func TestUnknownTablesAreReported(t *testing.T) {
 		if c.sessions > 0 {
 			writer.Exec(addSession2, "s")
 		}
-		logs, problems := transcript.Formats{Database}.Find(transcript.Places{Home: home, Getenv: func(string) string { return "" }})
+		places := transcript.Places{Home: home, Getenv: func(string) string { return "" }}
+		logs, problems := transcript.Formats{Database}.Find(places)
 		unread, _ := errors.AsType[*transcript.FormatError](errors.Join(problems...))
-		if len(logs) != c.sessions || (c.cause == "") != (len(problems) == 0) ||
-			c.cause != "" && (unread == nil || unread.Program != "opencode" || !strings.Contains(unread.Cause, c.cause)) {
+		named := unread != nil && unread.Program == "opencode" && strings.Contains(unread.Cause, c.cause)
+		if len(logs) != c.sessions || c.cause == "" && len(problems) > 0 || c.cause != "" && !named {
 			t.Errorf("%s: got %d sessions and %v", name, len(logs), problems)
 		}
 	}

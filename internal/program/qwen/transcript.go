@@ -197,7 +197,8 @@ func (p *logParser) telemetry(line record, event rawjson.Value) {
 		p.answered = true
 	default:
 		p.recorder.Response(agent.Response{
-			ID: line.id, Thread: thread, Time: line.at, Echo: line.copied, Side: isSummary, Model: event.Get("model").String(),
+			ID: line.id, Thread: thread, Time: line.at, Echo: line.copied, Side: isSummary,
+			Model: event.Get("model").String(),
 			Usage: usage(event.Get("input_token_count"), event.Get("cached_content_token_count"),
 				event.Get("output_token_count"), event.Get("thoughts_token_count"), event.Get("total_token_count")),
 		})

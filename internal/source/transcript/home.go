@@ -37,7 +37,7 @@ type Folder struct {
 	Dir string
 	// Places leads the program's readers and hooks there.
 	Places Places
-	// Unused says why the program does not seem to run with this folder, such as "it is a backup". Otherwise it is empty.
+	// Unused says why the program does not seem to run with this folder, or is empty.
 	Unused string
 }
 

@@ -59,18 +59,27 @@ func exists(path string) bool {
 var harmless = strings.Fields(`.md .txt .log .out .output .html .csv .pdf .diff .patch .png .jpg .jpeg .gif .webp .svg
 	.wav .mp3 .mp4 .lock .pid .tmp .temp .part .swp .bak .backup .old .orig .save ~ -wal -shm -journal`)
 
-// Strays reports those of the files that seem to be logs of an unknown kind: they are not text, or hold a model's answers.
+func isHarmless(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	if Suffix(harmless...)(name) || name[0] == '.' || isScrubbedCopy(name) {
+		return true
+	}
+	// A name such as x.jsonl.xz or x.jsonl.1 is a copy if the original is there.
+	original := strings.TrimSuffix(path, filepath.Ext(path))
+	isCopy := filepath.Ext(original) != "" && exists(original)
+	return isCopy || strings.Contains(name, ".tmp") || strings.Contains(name, ".bak")
+}
+
+// Strays reports the files that seem to be logs of an unknown kind: they are not text, or hold a model's answers.
 func Strays(paths []string) error {
 	var problems []error
 	for _, path := range paths {
-		name := strings.ToLower(filepath.Base(path))
-		// A name such as x.jsonl.xz or x.jsonl.1 is a copy if the original is there.
-		if Suffix(harmless...)(name) || name[0] == '.' || isScrubbedCopy(name) || strings.Contains(name, ".tmp") || strings.Contains(name, ".bak") ||
-			filepath.Ext(strings.TrimSuffix(name, filepath.Ext(name))) != "" && exists(strings.TrimSuffix(path, filepath.Ext(path))) {
+		if isHarmless(path) {
 			continue
 		}
 		if log, err := FileLog(path); err == nil && seemsLog(path) {
-			problems = append(problems, NotUnderstood(log, "the folder of logs has a new kind of file, "+kindOf(name)))
+			kind := kindOf(strings.ToLower(filepath.Base(path)))
+			problems = append(problems, NotUnderstood(log, "the folder of logs has a new kind of file, "+kind))
 		}
 	}
 	return errors.Join(problems...)
@@ -84,7 +93,8 @@ func seemsLog(path string) bool {
 	start := sample.Head[:min(len(sample.Head), 512)]
 	start = start[:max(0, len(start)-utf8.UTFMax)] // the last character may be cut
 	binary := bytes.IndexByte(start, 0) >= 0 || bytes.Count(bytes.ToValidUTF8(start, []byte{0}), []byte{0}) > 1
-	return binary || CountsTokens(sample.Head) || answerMark.Match(sample.Head) || slices.Contains(packings, filepath.Ext(path))
+	packed := slices.Contains(packings, filepath.Ext(path))
+	return binary || packed || CountsTokens(sample.Head) || answerMark.Match(sample.Head)
 }
 
 var packings = strings.Fields(".xz .bz2 .br .lz4 .lzma .sz .zstd .zip .7z .enc .age")

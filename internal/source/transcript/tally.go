@@ -75,7 +75,7 @@ func (r *Recorder) Inherits() { r.tally.inherits = true }
 // FormatVersion takes the version of its format that a log names, and the newest that is known.
 func (r *Recorder) FormatVersion(logged rawjson.Value, newestKnown int64) {
 	if logged.Int() > newestKnown {
-		r.tally.newer = fmt.Sprintf("the format is version %d, and agentwatch knows those up to %d", logged.Int(), newestKnown)
+		r.tally.newer = fmt.Sprintf("the format is version %d, and the newest known is %d", logged.Int(), newestKnown)
 	}
 }
 
@@ -138,7 +138,7 @@ func (r *Reader) unreadCause() string {
 			return CauseNoUsage
 		}
 	case t.stops > 0:
-	case t.responses > minSigns, t.prompts > 0 && t.ends > 0 && t.responses > 0, t.responses == 0 && r.sampleHas(CountsTokens):
+	case t.responses > minSigns, t.responses == minSigns && t.ends > 0, t.responses == 0 && r.sampleHas(CountsTokens):
 		return causeNoAnswers
 	case t.responses == 0 && t.unknown > 0 && r.sampleHas(answerMark.Match):
 		return causeUnknown
@@ -148,7 +148,7 @@ func (r *Reader) unreadCause() string {
 
 var answerMark = regexp.MustCompile(`"(role|type|kind)"\s*:\s*"(assistant|model|gemini)["._]`)
 
-// emptyCause tells a log that gave nothing because it is not understood from that of a session in which nothing was said.
+// emptyCause tells a log that is not understood from that of a session in which nothing was said.
 func (r *Reader) emptyCause() string {
 	t, format := &r.recorder.tally, r.log.Format
 	switch {

@@ -34,7 +34,8 @@ func NotUnderstood(log Log, cause string) *FormatError {
 
 func (e *FormatError) Error() string {
 	if e.Logs > 1 {
-		return fmt.Sprintf("%s: %d logs are not understood, as %s; the newest is %s", e.Program, e.Logs, e.Cause, e.Path)
+		return fmt.Sprintf("%s: %d logs are not understood, as %s; the newest is %s",
+			e.Program, e.Logs, e.Cause, e.Path)
 	}
 	return fmt.Sprintf("%s: a log is not understood, as %s; it is %s", e.Program, e.Cause, e.Path)
 }
@@ -43,7 +44,8 @@ func (e *FormatError) Error() string {
 // error stays as it is.
 func Brief(err error) error {
 	if unread, ok := errors.AsType[*FormatError](err); ok {
-		return fmt.Errorf("%s: a log is not understood, as %s; 'agentwatch doctor' names it", unread.Program, unread.Cause)
+		return fmt.Errorf("%s: a log is not understood, as %s; 'agentwatch doctor' names it",
+			unread.Program, unread.Cause)
 	}
 	return err
 }
@@ -57,7 +59,9 @@ func ByCause(problems []error, since time.Time) (unread []*FormatError, others [
 			others = append(others, problem)
 			continue
 		}
-		i := slices.IndexFunc(unread, func(e *FormatError) bool { return e.Program == one.Program && e.Cause == one.Cause })
+		i := slices.IndexFunc(unread, func(e *FormatError) bool {
+			return e.Program == one.Program && e.Cause == one.Cause
+		})
 		switch {
 		case one.Modified.Before(since):
 		case i < 0:
@@ -95,7 +99,8 @@ func split(err error) (all []error) {
 	return all
 }
 
-var outputCount = regexp.MustCompile(`(?i)^(output|(output|completion|candidates)_?tokens?(_?count)?|tokens?_?out(put)?)$`)
+var outputCount = regexp.MustCompile(
+	`(?i)^(output|(output|completion|candidates)_?tokens?(_?count)?|tokens?_?out(put)?)$`)
 
 // CountsTokens reports whether JSON holds a count of output tokens, by any of the names that vendors give it.
 func CountsTokens(data []byte) bool {

@@ -77,7 +77,8 @@ func newHooksStatusCommand(e *env) *cobra.Command {
 				return err
 			}
 			status := func(t install.Target) (install.Status, error) { return t.Status(cmd.Context(), t.Dialect) }
-			statuses, err := e.forEachTarget(slices.DeleteFunc(targets, install.Target.IsLeftOut), o, status, e.printHooksStatus)
+			targets = slices.DeleteFunc(targets, install.Target.IsLeftOut)
+			statuses, err := e.forEachTarget(targets, o, status, e.printHooksStatus)
 			e.remarkWithoutDaemon(cmd.Context(), statuses)
 			return err
 		},
@@ -127,7 +128,9 @@ func (e *env) hookTargets(ctx context.Context, args []string, o hooksOptions, re
 		return nil, err
 	}
 	accounts.ReadOnly = readOnly
-	installer := install.Installer{Places: accounts.Places, Binary: binary, Receipts: dirs.HookReceipts(), DryRun: o.dryRun}
+	installer := install.Installer{
+		Places: accounts.Places, Binary: binary, Receipts: dirs.HookReceipts(), DryRun: o.dryRun,
+	}
 	folders := accounts.Folders()
 	var targets []install.Target
 	for _, dialect := range dialects {
@@ -172,7 +175,8 @@ func (e *env) installHooks(ctx context.Context, args []string, parts install.Par
 		return fmt.Errorf("found none of %s; name one, as in 'agentwatch hooks install claude'", hookedPrograms())
 	}
 	if binary := targets[0].Binary; install.IsTemporary(binary) {
-		e.remark("the hooks will call %s, which 'go run' deletes; use 'go install', then install the hooks again", binary)
+		e.remark("the hooks will call %s, which 'go run' deletes; use 'go install', then install the hooks again",
+			binary)
 	}
 	add := func(t install.Target) (install.Status, error) { return t.Install(ctx, t.Dialect, parts) }
 	statuses, err := e.forEachTarget(targets, o, add, func(statuses []install.Status) { e.printInstalled(statuses, o) })
@@ -194,7 +198,8 @@ func (e *env) uninstallHooks(ctx context.Context, args []string, o hooksOptions)
 
 // forEachTarget goes on after settings that are broken, and fails at the end.
 func (e *env) forEachTarget(
-	targets []install.Target, o hooksOptions, work func(install.Target) (install.Status, error), show func([]install.Status),
+	targets []install.Target, o hooksOptions,
+	work func(install.Target) (install.Status, error), show func([]install.Status),
 ) ([]install.Status, error) {
 	var statuses []install.Status
 	var failure error

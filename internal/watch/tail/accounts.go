@@ -49,7 +49,8 @@ const unreadMattersFor = 7 * 24 * time.Hour
 func (b *books) reportUncounted(problems []error) {
 	unread, others := transcript.ByCause(problems, time.Now().Add(-unreadMattersFor))
 	if len(others) > 0 {
-		b.tails.Log.Warn("some logs are not counted in full", "logs", len(others), "first", secret.Line(others[0].Error()))
+		first := secret.Line(others[0].Error())
+		b.tails.Log.Warn("some logs are not counted in full", "logs", len(others), "first", first)
 	}
 	for i := range max(len(unread), b.unread) {
 		var err error

@@ -91,7 +91,8 @@ func (s Snapshot) holdsUsage(table string) bool {
 		if s.Has(table, column) {
 			var data []byte
 			query := `SELECT ` + column + ` FROM "` + table + `" WHERE octet_length(` + column + `) < 65536 LIMIT 16`
-			_ = s.Each(query, nil, []any{&data}, func() { found = found || transcript.CountsTokens(data) }) // a hint only
+			// What cannot be read gives no hint.
+			_ = s.Each(query, nil, []any{&data}, func() { found = found || transcript.CountsTokens(data) })
 		}
 	}
 	return found
