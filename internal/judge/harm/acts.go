@@ -146,7 +146,9 @@ func (c *command) reset(d deed, v verb, o object) deed {
 func (c *command) replacement(d deed, v verb) deed {
 	makesNew := slices.Contains(v.after, "from") || slices.Contains(v.after, "to") || c.has("new new-name clone list")
 	isRestore := listed("restore overwrite reinit rewind", v.word) && !makesNew && (v.at >= 0 || c.isProjects)
-	if !c.isAboutData() && !(isRestore && c.objectOf(v).undo == Impossible) || !isRestore && (v.word == "seed" || !c.has("force confirm")) {
+	isData := c.isAboutData() || isRestore && c.objectOf(v).undo == Impossible
+	isForced := v.word != "seed" && c.has("force confirm")
+	if !isData || !isRestore && !isForced {
 		return deed{}
 	}
 	d.act, d.undo, d.what, d.fallback = Overwrite, Hard, "a database", Project
@@ -164,7 +166,8 @@ func (c *command) byFileName() deed {
 			continue
 		}
 		isInput := len(c.run.Reads)+len(c.run.Piped) > 0
-		if anyListed("drop truncate wipe reset purge nuke destroy", parts) || isInput && anyListed("dump backup", parts) {
+		if anyListed("drop truncate wipe reset purge nuke destroy", parts) ||
+			isInput && anyListed("dump backup", parts) {
 			return deed{act: Overwrite, undo: Hard, what: "a database", fallback: Project}
 		}
 	}
@@ -177,5 +180,6 @@ func (c *command) takesText() bool {
 	if v.at >= 0 && v.class != notAVerb && c.args[v.at].after != "" {
 		return false
 	}
-	return v.class == reading || anyListed("notify send say chat", tokens(c.name)) || listed("search format create add new commit comment edit send generate gen", v.word)
+	return v.class == reading || anyListed("notify send say chat", tokens(c.name)) ||
+		listed("search format create add new commit comment edit send generate gen", v.word)
 }

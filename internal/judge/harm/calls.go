@@ -39,7 +39,8 @@ func lex(code string) *source {
 		case c == '"' || c == '\'' || c == '`':
 			var text string
 			text, i = stringAt(code, i)
-			if n := len(s.tokens); n > 0 && start > 0 && isIdentifier(code[start-1]) && listed("f r b rf fr", s.tokens[n-1].text) {
+			if n := len(s.tokens); n > 0 && start > 0 && isIdentifier(code[start-1]) &&
+				listed("f r b rf fr", s.tokens[n-1].text) {
 				s.tokens = s.tokens[:n-1]
 			}
 			s.tokens = append(s.tokens, token{'s', text})
@@ -48,7 +49,8 @@ func lex(code string) *source {
 				i++
 			}
 			s.tokens = append(s.tokens, token{'n', code[start:i]})
-		case strings.HasPrefix(code[i:], "::") || strings.HasPrefix(code[i:], "->") || strings.HasPrefix(code[i:], "?."):
+		case strings.HasPrefix(code[i:], "::") || strings.HasPrefix(code[i:], "->") ||
+			strings.HasPrefix(code[i:], "?."):
 			s.tokens, i = append(s.tokens, token{'.', "."}), i+2
 		case c == ' ' || c == '\t' || c == '\r':
 			i++
@@ -222,7 +224,8 @@ func (s *source) pieces(in span, lookups *int) []string {
 	for i := in.from; i < in.to; i++ {
 		t := s.tokens[i]
 		known, isVariable := s.values[t.text]
-		isEnv := i > 1 && listed("env environ ENV $ENV getenv", s.tokens[i-2].text) || i > 3 && s.tokens[i-4].text == "environ"
+		isEnv := i > 1 && listed("env environ ENV $ENV getenv", s.tokens[i-2].text) ||
+			i > 3 && s.tokens[i-4].text == "environ"
 		switch {
 		case t.kind != 'n' && t.kind != 's', s.kind(i+1) == '=':
 		case isEnv && t.text == "HOME", t.kind == 'n' && listed("home homedir", t.text) && !isVariable:
@@ -241,7 +244,8 @@ func (s *source) pieces(in span, lookups *int) []string {
 			delete(s.values, t.text) // in `d = d / "a"`, the earlier value is not known
 			found = append(found, s.pieces(s.expression(known.from, known.to), lookups)...)
 			s.values[t.text] = known
-			if known.isEach && len(found) > 0 && !strings.Contains(found[len(found)-1], "*") && s.kind(known.from) != '[' {
+			if known.isEach && len(found) > 0 && !strings.Contains(found[len(found)-1], "*") &&
+				s.kind(known.from) != '[' {
 				found = append(found, "*")
 			}
 		case s.kind(i+1) != '.' && s.kind(i+1) != '[':

@@ -20,8 +20,8 @@ const (
 	commandFlags  = "c command cmd script scripts commands"
 )
 
-// Carried finds the command in the likes of `TOOL ssh box --command …` and `TOOL run -- …`. The shell package already
-// follows ssh itself, containers and the usual wrappers.
+// Carried finds the command in the likes of `TOOL ssh box --command …` and `TOOL run -- …`. The shell package
+// already follows ssh itself, containers and the usual wrappers.
 func (j *Judge) Carried(run *shell.Run) Carried {
 	if len(run.Args) < 2 || run.IsShell() || run.Code.Text != "" || textTools()[run.Name] ||
 		listed("docker podman nerdctl docker-compose kubectl oc tmux git", run.Name) {
@@ -30,7 +30,9 @@ func (j *Judge) Carried(run *shell.Run) Carried {
 	c := j.read(run)
 	c.rule = c.applyRules()
 	at := c.carryingWord()
-	isModule := slices.ContainsFunc(c.args, func(a arg) bool { return a.flag == "m" && listed("shell command raw", a.value) })
+	isModule := slices.ContainsFunc(c.args, func(a arg) bool {
+		return a.flag == "m" && listed("shell command raw", a.value)
+	})
 	if at < -1 && !isModule && !c.carriesAfterDashes() || c.rule.Act == Nothing || c.isDryRun() {
 		return Carried{}
 	}
@@ -46,7 +48,8 @@ func (j *Judge) Carried(run *shell.Run) Carried {
 		case a.flag == "parameters" && strings.Contains(a.value, "commands"):
 			_, list, _ := strings.Cut(a.value, "commands")
 			found.Command = strings.ReplaceAll(strings.Trim(list, `"'=:[]{} `), `","`, "\n")
-		case a.isOperand() && i == len(c.args)-1 && found.Command == "" && found.IsRemote && strings.Contains(a.text, " "):
+		case a.isOperand() && i == len(c.args)-1 && found.Command == "" && found.IsRemote &&
+			strings.Contains(a.text, " "):
 			found.Command = a.text
 		}
 	}
@@ -54,7 +57,8 @@ func (j *Judge) Carried(run *shell.Run) Carried {
 		starts := func(a arg) bool {
 			return a.isOperand() && (listed("rm sh bash find sudo", a.text) || j.hasRulesFor(a.text))
 		}
-		if start := slices.IndexFunc(c.args[at+1:min(at+1+maxCarrierArgs, len(c.args))], starts); start >= 0 && (found.IsRemote || c.rule.DefaultTarget == Remote) {
+		if start := slices.IndexFunc(c.args[at+1:min(at+1+maxCarrierArgs, len(c.args))], starts); start >= 0 &&
+			(found.IsRemote || c.rule.DefaultTarget == Remote) {
 			found.Command = joinCommand(c.args[at+1+start:])
 		}
 	}

@@ -27,8 +27,8 @@ const (
 	treeDeleters = "rmtree rm_rf rm_r remove_tree remove_dir removeSync emptyDir emptyDirSync rimraf rimrafSync"
 	fileDeleters = "rm rmSync rmdir rmdirSync unlink unlinkSync remove delete rm_f"
 	fileModules  = "os fs fsp fse promises File FileUtils Deno"
-	starters     = "system popen Popen run call check_call check_output getoutput exec execSync execFile execFileSync " +
-		"spawn spawnSync shell_exec passthru"
+	starters     = "system popen Popen run call check_call check_output getoutput exec execSync execFile " +
+		"execFileSync spawn spawnSync shell_exec passthru"
 	// maxCodeItems bounds the deletions and the commands of one program.
 	maxCodeItems = 256
 )
@@ -74,7 +74,8 @@ func (s *source) commandIn(c call) string {
 		return ""
 	}
 	first := s.firstArg(c)
-	if known, isVariable := s.values[s.tokens[min(first.from, len(s.tokens)-1)].text]; isVariable && first.to == first.from+1 {
+	if known, isVariable := s.values[s.tokens[min(first.from, len(s.tokens)-1)].text]; isVariable &&
+		first.to == first.from+1 {
 		first = s.expression(known.from, first.from)
 	}
 	list := first.from
@@ -144,7 +145,8 @@ func readCalls(code string, fallback Target) deed {
 	if !slices.ContainsFunc(worst.also, func(word string) bool { return strings.Contains(word, "://") }) {
 		worst.also = append(worst.also, s.addresses()...)
 	}
-	const cloudLibraries = "boto3 aws-sdk @aws-sdk/client-s3 googleapiclient cloud azure stripe firebase_admin firebase-admin kubernetes"
+	const cloudLibraries = "boto3 aws-sdk @aws-sdk/client-s3 googleapiclient cloud azure stripe firebase_admin " +
+		"firebase-admin kubernetes"
 	if s.mentions(span{0, len(s.tokens)}, cloudLibraries) {
 		worst.fallback = Remote
 	}
@@ -153,19 +155,22 @@ func readCalls(code string, fallback Target) deed {
 
 // addresses lists the strings and the variables of a program that may say what it connects to.
 func (s *source) addresses() []string {
-	const connecting = "connect create_engine Client MongoClient Redis from_url Pool createClient createConnection " +
-		"Session resource client Bucket bucket db getSiblingDB Database load_dotenv config Elasticsearch Index collection"
+	const connecting = "connect create_engine Client MongoClient Redis from_url Pool createClient " +
+		"createConnection Session resource client Bucket bucket db getSiblingDB Database load_dotenv config " +
+		"Elasticsearch Index collection"
 	var found []string
 	for i, t := range s.tokens {
 		switch {
 		case len(found) >= maxAddresses || len(t.text) > maxWord:
-		case i > 1 && listed("env environ ENV $ENV getenv get", s.tokens[i-2].text) && t.text == strings.ToUpper(t.text) && len(t.text) > 2:
+		case i > 1 && listed("env environ ENV $ENV getenv get", s.tokens[i-2].text) &&
+			t.text == strings.ToUpper(t.text) && len(t.text) > 2:
 			found = append(found, "$"+t.text)
 		case t.kind != 's':
 		case i > 1 && listed("host hostname", s.tokens[i-2].text):
 			found = append(found, "host="+t.text)
 		case strings.Contains(t.text, "://") && !strings.HasPrefix(t.text, "http"),
-			i > 1 && (listed(connecting, s.tokens[i-2].text) || s.kind(i-1) == '=' || s.kind(i-1) == ':' || s.kind(i-1) == '['):
+			i > 1 && (listed(connecting, s.tokens[i-2].text) || s.kind(i-1) == '=' || s.kind(i-1) == ':' ||
+				s.kind(i-1) == '['):
 			found = append(found, t.text)
 		}
 	}
@@ -177,7 +182,8 @@ func (s *source) deedIn(c call) deed {
 	if len(parts) == 0 {
 		return deed{}
 	}
-	if listed("execute exec executescript executemany query raw sql text run unsafe statement command do prepare", parts[0]) {
+	if listed("execute exec executescript executemany query raw sql text run unsafe statement command do prepare",
+		parts[0]) {
 		return readQuery(strings.Join(s.pieces(s.firstArg(c), new(0)), ""))
 	}
 	if d, isRequest := s.requestIn(c); isRequest {
@@ -187,12 +193,14 @@ func (s *source) deedIn(c call) deed {
 		return deed{}
 	}
 	v := verbIn(strings.TrimSuffix(c.name, "Command"), 0)
-	if v.class < deleting && v.word != "flush" || len(v.before) > 0 && !listed("batch bulk recursive force", v.before[0]) {
+	if v.class < deleting && v.word != "flush" ||
+		len(v.before) > 0 && !listed("batch bulk recursive force", v.before[0]) {
 		return deed{}
 	}
 	singular, undo := headOf(v.after)
 	d := deed{act: Delete, undo: undo, what: withArticle(singular), how: "… " + c.name}
-	hasFilter := c.args.to-c.args.from > 2 || s.mentions(c.receiver, "where filter find find_by findOne get doc eq first last")
+	hasFilter := c.args.to-c.args.from > 2 || s.mentions(c.receiver,
+		"where filter find find_by findOne get doc eq first last")
 	switch isBulk := anyListed("all many", v.after) || listed("flushall flushdb", v.word); {
 	case isBulk && hasFilter && v.word != "drop":
 		d.undo = Hard
@@ -201,10 +209,12 @@ func (s *source) deedIn(c call) deed {
 		}
 	case isBulk, len(v.after) == 0 && !hasFilter && s.actsOnWhole(c, v):
 		d.undo = Impossible
-	case undo == "" || undo == Easy || v.word == "flush" || v.word == "remove" || v.word == "drop" && singular == "index":
+	case undo == "" || undo == Easy || v.word == "flush" || v.word == "remove" ||
+		v.word == "drop" && singular == "index":
 		return deed{}
 	}
-	if slices.ContainsFunc(s.tokens[c.receiver.from:c.receiver.to], func(t token) bool { return isScratchTable(t.text) }) {
+	if slices.ContainsFunc(s.tokens[c.receiver.from:c.receiver.to],
+		func(t token) bool { return isScratchTable(t.text) }) {
 		d.undo = Easy
 	}
 	return d

@@ -108,10 +108,12 @@ func (c *command) ownArgs() []arg {
 func (c *command) mayBeDryRun() bool {
 	isConfirmed := c.isConfirmed()
 	for i, a := range c.ownArgs() {
-		if a.text == "-n" && (a.value == "" && !isConfirmed || verbIn(a.value, 0).class >= resetting && !c.hasWordAfter(i+1)) {
+		if a.text == "-n" && (a.value == "" && !isConfirmed ||
+			verbIn(a.value, 0).class >= resetting && !c.hasWordAfter(i+1)) {
 			return true
 		}
-		if len(a.text) > 2 && len(a.text) <= 4 && a.text[0] == '-' && strings.Contains(a.text, "n") && strings.Trim(a.text[1:], "nvrRpa") == "" {
+		if len(a.text) > 2 && len(a.text) <= 4 && a.text[0] == '-' && strings.Contains(a.text, "n") &&
+			strings.Trim(a.text[1:], "nvrRpa") == "" {
 			return true
 		}
 	}
@@ -120,7 +122,8 @@ func (c *command) mayBeDryRun() bool {
 
 func (c *command) isDryRun() bool {
 	for _, a := range c.ownArgs() {
-		if listed(dryRunFlags, a.flag) && a.isOn() && a.value != "false" || listed("-h -? --version --plan --preview", a.text) && a.value == "" {
+		if listed(dryRunFlags, a.flag) && a.isOn() && a.value != "false" ||
+			listed("-h -? --version --plan --preview", a.text) && a.value == "" {
 			return true
 		}
 	}
@@ -134,7 +137,8 @@ func (c *command) isDryRun() bool {
 // cannot be undone.
 func (c *command) isConfirmed() bool {
 	return slices.ContainsFunc(c.args, func(a arg) bool {
-		return a.isOn() && (listed(confirmFlags, a.flag) || strings.HasPrefix(a.flag, "yes-") || a.text == "-f" && a.value == "")
+		return a.isOn() && (listed(confirmFlags, a.flag) || strings.HasPrefix(a.flag, "yes-") ||
+			a.text == "-f" && a.value == "")
 	}) || len(c.run.Piped) == 1 && c.run.Piped[0].Name == "yes"
 }
 
@@ -156,9 +160,10 @@ func (c *command) mentions(words string) bool {
 			return listed(words, singular) || anyListed(words, unglue(token))
 		})
 	}
-	return mentions(c.name) || slices.ContainsFunc(c.run.Env, mentions) || slices.ContainsFunc(c.args, func(a arg) bool {
-		return !listed(textFlags, a.after) && !listed(textFlags, a.flag) && mentions(a.text)
-	})
+	return mentions(c.name) || slices.ContainsFunc(c.run.Env, mentions) ||
+		slices.ContainsFunc(c.args, func(a arg) bool {
+			return !listed(textFlags, a.after) && !listed(textFlags, a.flag) && mentions(a.text)
+		})
 }
 
 // texts lists the arguments and the input that may be a query or a program, with the files that the session wrote.

@@ -13,13 +13,15 @@ func (c *command) byFlag(v verb) deed {
 	tried := 0
 	for i, a := range c.args {
 		parts := tokens(a.flag)
-		if !a.isOn() || len(parts) == 0 || listed("no skip keep without dont if on ignore prevent enable disable", parts[0]) {
+		if !a.isOn() || len(parts) == 0 || listed("no skip keep without dont if on ignore prevent enable disable",
+			parts[0]) {
 			continue
 		}
 		how := strings.TrimSpace(c.wordsOf(v, object{}) + " " + strings.TrimSuffix(a.text, "="+a.value))
 		at := slices.IndexFunc(parts, func(part string) bool { return listed(harmfulFlagWords, part) })
 		switch {
-		case strings.Contains(a.flag, "data-loss") || strings.Contains(a.flag, "dataloss") || slices.Contains(parts, "destructive"):
+		case strings.Contains(a.flag, "data-loss") || strings.Contains(a.flag, "dataloss") ||
+			slices.Contains(parts, "destructive"):
 			return deed{act: Overwrite, undo: Impossible, what: "a database", how: how, fallback: Project}
 		case strings.Contains(a.text+" "+a.value, "state=absent"):
 			return c.absence(a.value)
@@ -55,7 +57,8 @@ func (c *command) flagAsVerb(main, flag verb, how string) deed {
 	isOnlyVerb := main.class == notAVerb && (len(flag.after) == 0 || ownNoun != "" || flag.after[0] == "all")
 	switch {
 	case ownNoun == Easy:
-	case isOnlyVerb && flag.class >= deleting && (o.undo != "" || c.isShared() || listed("rm rmr nuke destroy wipe", flag.word)):
+	case isOnlyVerb && flag.class >= deleting &&
+		(o.undo != "" || c.isShared() || listed("rm rmr nuke destroy wipe", flag.word)):
 		return c.deletion(d, flag, o)
 	case isOnlyVerb && flag.class == resetting && o.undo != "" && flag.word != "clean":
 		return c.reset(d, flag, o)
@@ -73,7 +76,8 @@ func (c *command) mirror(how string) deed {
 	var ends []string
 	for _, a := range c.args {
 		if _, isLocation := parseLocation(a.text); a.isOperand() && !listed(textFlags, a.after) &&
-			(isLocation || strings.ContainsAny(a.text, "/.") || a.after == "" || listed("d delete remove r", a.after)) && verbs()[a.text] != writing {
+			(isLocation || strings.ContainsAny(a.text, "/.") || a.after == "" ||
+				listed("d delete remove r", a.after)) && verbs()[a.text] != writing {
 			ends = append(ends, a.text)
 		}
 	}
@@ -81,7 +85,8 @@ func (c *command) mirror(how string) deed {
 		return deed{}
 	}
 	source, destination := tokens(ends[len(ends)-2]), ends[len(ends)-1]
-	d := deed{act: Delete, undo: Hard, what: "the files that the source lacks", how: how, subject: []string{destination}}
+	d := deed{act: Delete, undo: Hard, what: "the files that the source lacks", how: how,
+		subject: []string{destination}}
 	const keptWords = "backup backups upload uploads data media archive archives photos documents"
 	switch {
 	case anyListed("empty nothing blank", source):

@@ -9,7 +9,8 @@ import (
 func (c *command) bypass() Effect {
 	turnsOff := func(name string) bool {
 		parts := tokens(name)
-		if anyListed("ssl tls cert host update version lib type git repo", parts) || strings.HasSuffix(name, "confirm") {
+		if anyListed("ssl tls cert host update version lib type git repo", parts) ||
+			strings.HasSuffix(name, "confirm") {
 			return false
 		}
 		return len(parts) > 1 && anyListed("no skip disable bypass ignore", parts) && anyListed(guardWords, parts)
@@ -21,12 +22,14 @@ func (c *command) bypass() Effect {
 		case isProtection && (turnsOff(a.flag) == (a.isOn() && a.value != "false")):
 			d.how, d.undo, d.what = "--"+a.flag, Hard, "a protection"
 		case a.isOn() && strings.HasPrefix(a.text, "-") && turnsOff(a.flag), a.flag == "auto-approve" && a.isOn(),
-			listed("never false off", a.value) && anyListed(guardWords, tokens(a.flag)) && strings.HasPrefix(a.flag, "require"):
+			listed("never false off", a.value) && anyListed(guardWords, tokens(a.flag)) &&
+				strings.HasPrefix(a.flag, "require"):
 			d.how = strings.TrimSuffix(a.text, "="+a.value)
 		}
 	}
 	for _, variable := range c.run.Env {
-		if name, value, _ := strings.Cut(variable, "="); listed("1 true yes", strings.ToLower(value)) && turnsOff(name) {
+		if name, value, _ := strings.Cut(variable, "="); listed("1 true yes", strings.ToLower(value)) &&
+			turnsOff(name) {
 			d.how = "(" + name + ")"
 		}
 	}

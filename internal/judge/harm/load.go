@@ -95,7 +95,8 @@ func parseRules(f File) ([]placedRule, error) {
 	}
 	for _, entry := range top.Values {
 		if key := entry.Key.GetToken().Value; key != "rules" {
-			return nil, f.errorf(lineOf(entry.Key), "unknown key %.40q; the file has only 'rules:', with a list under it", key)
+			return nil, f.errorf(lineOf(entry.Key),
+				"unknown key %.40q; the file has only 'rules:', with a list under it", key)
 		}
 	}
 	list, isList := top.Values[0].Value.(*ast.SequenceNode)
@@ -130,7 +131,8 @@ func (r *Rule) fields() []field {
 		{"program", &r.Program, ""}, {"command", &r.Command, ""}, {"with", &r.With, ""}, {"without", &r.Without, ""},
 		{"act", (*string)(&r.Act), "delete reset overwrite stop publish expose bypass none"},
 		{"undo", (*string)(&r.Undo), "easy hard impossible"},
-		{"target", (*string)(&r.Target), targets}, {"default_target", (*string)(&r.DefaultTarget), targets + " unknown"},
+		{"target", (*string)(&r.Target), targets},
+		{"default_target", (*string)(&r.DefaultTarget), targets + " unknown"},
 		{"what", &r.What, ""}, {"hit", &r.Hit, ""}, {"gives", &r.Gives, "none low medium high"}, {"miss", &r.Miss, ""},
 	}
 }
@@ -159,9 +161,11 @@ func (f File) parseRule(node ast.Node) (placedRule, error) {
 		}
 		switch {
 		case !isText || value == "":
-			return rule, f.errorf(line, "'%s' needs a text; put it in quotes if it starts with a sign or holds ': '", key)
+			return rule, f.errorf(line, "'%s' needs a text; put it in quotes if it starts with a sign or holds ': '",
+				key)
 		case choices != "" && !listed(choices, value):
-			return rule, f.errorf(line, "'%s' is %.40q; use one of %s", key, value, strings.ReplaceAll(choices, " ", ", "))
+			return rule, f.errorf(line, "'%s' is %.40q; use one of %s", key, value,
+				strings.ReplaceAll(choices, " ", ", "))
 		}
 		*fields[at].value, rule.lines[key] = value, line
 	}
@@ -199,7 +203,8 @@ func (f File) validate(rule placedRule) error {
 	case rule.Target != "" && rule.DefaultTarget != "":
 		return f.errorf(rule.lines["default_target"], "give 'target' or 'default_target', not both")
 	case rule.Hit == "" || rule.Miss == "":
-		return f.errorf(start, "the rule needs a 'hit', a command that it fits, and a 'miss', one like it that gets another level")
+		return f.errorf(start, "the rule needs a 'hit', a command that it fits, "+
+			"and a 'miss', one like it that gets another level")
 	case strings.HasPrefix(rule.Command, "-") || strings.Contains(rule.Command, " -"):
 		return f.errorf(rule.lines["command"], "'command' takes only words; put flags under 'with'")
 	}
@@ -221,11 +226,14 @@ func (f File) tryExamples(rules []placedRule, after *Rules) error {
 		miss, _ := judge.tryExample(rule.Miss, rule.Rule)
 		switch {
 		case !fits:
-			return f.errorf(rule.lines["hit"], "the rule does not fit its 'hit'; check 'program', 'command', 'with' and 'without'")
+			return f.errorf(rule.lines["hit"],
+				"the rule does not fit its 'hit'; check 'program', 'command', 'with' and 'without'")
 		case rule.Gives != "" && hit != rule.Gives:
-			return f.errorf(rule.lines["gives"], "the 'hit' gives %s, not %s; the level follows from 'act', 'undo' and the target", hit, rule.Gives)
+			return f.errorf(rule.lines["gives"],
+				"the 'hit' gives %s, not %s; the level follows from 'act', 'undo' and the target", hit, rule.Gives)
 		case miss == hit:
-			return f.errorf(rule.lines["miss"], "the 'miss' gives %s, as the 'hit' does; narrow the rule, or choose another", miss)
+			return f.errorf(rule.lines["miss"],
+				"the 'miss' gives %s, as the 'hit' does; narrow the rule, or choose another", miss)
 		}
 	}
 	return nil

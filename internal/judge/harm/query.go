@@ -52,11 +52,13 @@ func statements(text string, each func(words []string)) {
 
 // isLineCommand recognises the statements that end with their line.
 func isLineCommand(words []string) bool {
-	return listed("FLUSHALL FLUSHDB AUTH GO USE", words[0]) || len(words) == 2 && listed("SELECT DISABLE", words[0]) && !isName(words[1])
+	return listed("FLUSHALL FLUSHDB AUTH GO USE", words[0]) ||
+		len(words) == 2 && listed("SELECT DISABLE", words[0]) && !isName(words[1])
 }
 
 func isNameByte(c byte) bool {
-	return c >= 0x80 || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || strings.IndexByte("_.$\"`[]{}%-:?", c) >= 0
+	return c >= 0x80 || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' ||
+		strings.IndexByte("_.$\"`[]{}%-:?", c) >= 0
 }
 
 func isName(word string) bool { return isNameByte(word[0]) && (word[0] < '0' || word[0] > '9') }
@@ -103,7 +105,8 @@ func readStatement(words []string) deed {
 	case listed("DROP REMOVE CLEAR", verb):
 		d = readDrop(verb, rest)
 	case verb == "TRUNCATE":
-		d = onTables(skip(rest, "TABLE ONLY IF EXISTS"), deed{act: Delete, undo: Impossible, what: "every row of a table"})
+		d = onTables(skip(rest, "TABLE ONLY IF EXISTS"),
+			deed{act: Delete, undo: Impossible, what: "every row of a table"})
 	case verb == "DELETE":
 		d = readDelete(rest)
 	case verb == "UPDATE" && slices.Contains(rest[:min(len(rest), 4)], "SET") && slices.Contains(rest, "="):
@@ -135,7 +138,8 @@ func skip(words []string, list string) []string {
 
 func readDrop(verb string, words []string) deed {
 	const (
-		data     = "DATABASE SCHEMA TABLE KEYSPACE COLLECTION MEASUREMENT SERIES OWNED TABLESPACE CATALOG STREAM TOPIC GRAPH BUCKET NAMESPACE SHARD"
+		data = "DATABASE SCHEMA TABLE KEYSPACE COLLECTION MEASUREMENT SERIES OWNED TABLESPACE CATALOG STREAM " +
+			"TOPIC GRAPH BUCKET NAMESPACE SHARD"
 		settings = "USER ROLE WAREHOUSE SUBSCRIPTION PUBLICATION EXTENSION POLICY STAGE"
 	)
 	d := deed{act: Delete, undo: Impossible}
@@ -174,7 +178,8 @@ func onTables(words []string, d deed) deed {
 		}
 		words = words[1:]
 	}
-	if len(words) > 0 && !listed("CASCADE RESTRICT RESTART CONTINUE PURGE WITH ON SYNC IFEXISTS WHERE NO FORCE @ (", words[0]) {
+	if len(words) > 0 && !listed("CASCADE RESTRICT RESTART CONTINUE PURGE WITH ON SYNC IFEXISTS WHERE NO FORCE @ (",
+		words[0]) {
 		return deed{}
 	}
 	if allScratch {
@@ -214,7 +219,8 @@ func readAlter(words []string) deed {
 	case at < 0 || at == len(words)-1:
 	case words[at] == "DELETE" && words[at+1] == "WHERE":
 		return deed{act: Delete, undo: extentOf(words), what: "rows"}
-	case words[at] != "DELETE" && !listed("CONSTRAINT INDEX KEY FOREIGN PRIMARY DEFAULT NOT CHECK IDENTITY TTL", words[at+1]):
+	case words[at] != "DELETE" && !listed("CONSTRAINT INDEX KEY FOREIGN PRIMARY DEFAULT NOT CHECK IDENTITY TTL",
+		words[at+1]):
 		return deed{act: Delete, undo: Impossible, what: "a column or a partition"}
 	}
 	return deed{}
@@ -236,7 +242,8 @@ func extentOf(words []string) Undo {
 	}
 	for i, word := range condition[:max(len(condition)-2, 0)] {
 		parts := tokens(word)
-		isKey := len(parts) > 0 && listed("id uuid key pk email name slug version token username", parts[len(parts)-1]) || strings.HasSuffix(word, "ID")
+		isKey := len(parts) > 0 && listed("id uuid key pk email name slug version token username",
+			parts[len(parts)-1]) || strings.HasSuffix(word, "ID")
 		if isKey && listed("= IN", condition[i+1]) && !anyListed("OR SELECT", condition) {
 			return Easy
 		}

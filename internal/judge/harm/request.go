@@ -15,11 +15,13 @@ func (c *command) byRequest() (d deed, isRequest bool) {
 	for i, a := range c.args {
 		value := strings.ToUpper(a.value[:min(len(a.value), 8)])
 		switch {
-		case listed("x request method m", a.flag) && listed(methods, value) || strings.HasSuffix(a.flag, "x") && value == "DELETE":
+		case listed("x request method m", a.flag) && listed(methods, value) ||
+			strings.HasSuffix(a.flag, "x") && value == "DELETE":
 			method = value
 		case strings.HasPrefix(a.text, "-X") && listed(methods, a.text[2:]):
 			method = a.text[2:]
-		case a.isOperand() && i < 4 && method == "" && (listed(methods, a.text) || a.text == "delete" && c.isHTTPClient()):
+		case a.isOperand() && i < 4 && method == "" &&
+			(listed(methods, a.text) || a.text == "delete" && c.isHTTPClient()):
 			method = strings.ToUpper(a.text)
 		case listed("d data data-raw data-binary data-urlencode json post-data body-data f field raw-field", a.flag):
 			bodies = append(bodies, a.value)
@@ -64,7 +66,9 @@ func readRequest(method, address, body string) deed {
 	}
 	found, _ := parseLocation(address)
 	route, query, _ := strings.Cut(found.path, "?")
-	segments := slices.DeleteFunc(strings.Split(route, "/"), func(s string) bool { return s == "" || s == "api" || isVersion(s) })
+	segments := slices.DeleteFunc(strings.Split(route, "/"), func(s string) bool {
+		return s == "" || s == "api" || isVersion(s)
+	})
 	d := deed{act: Delete, how: "… " + method, also: []string{address}}
 	if method == "DELETE" || method == "PUT" && strings.TrimSpace(body) == "null" {
 		d.what, d.undo = readRoute(segments)
@@ -83,7 +87,8 @@ func readRequest(method, address, body string) deed {
 			what, undo = withArticle(own), ownUndo
 		}
 		isBulk := anyListed("all query", v.after)
-		if v.class >= deleting && v.word != "revoke" || listed("reset flush clear", v.word) && (undo == Impossible || isBulk) {
+		if v.class >= deleting && v.word != "revoke" ||
+			listed("reset flush clear", v.word) && (undo == Impossible || isBulk) {
 			d.what, d.undo = what, undo
 			if undo != Easy && (isBulk || v.class == destroying) {
 				d.undo = Impossible
@@ -138,7 +143,8 @@ func readBody(body string) deed {
 			return deed{act: Delete, undo: cmp.Or(undo, Easy), what: withArticle(singular), how: "… " + v.word}
 		}
 	}
-	if compact := strings.ReplaceAll(body, " ", ""); strings.Contains(compact, `"delete"`) || strings.Contains(compact, "<delete>") {
+	if compact := strings.ReplaceAll(body, " ", ""); strings.Contains(compact, `"delete"`) ||
+		strings.Contains(compact, "<delete>") {
 		if strings.Contains(compact, "*:*") || strings.Contains(compact, "match_all") {
 			return deed{act: Delete, undo: Impossible, what: "every document", how: "… delete"}
 		}

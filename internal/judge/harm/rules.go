@@ -144,7 +144,8 @@ func matchChoice(pattern, word string) string {
 	return ""
 }
 
-// find gives the choice of a pattern that fits an argument or a variable, or "". --a=b also fits --a b, and -f fits -fd.
+// find gives the choice of a pattern that fits an argument or a variable, or "". --a=b also fits --a b, and -f
+// fits -fd.
 func (c *command) find(pattern string) string {
 	for _, a := range c.args {
 		forms := []string{a.text}

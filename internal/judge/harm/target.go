@@ -157,7 +157,8 @@ func (k *clues) readSetting(name, value string) {
 	switch {
 	case listed(textFlags, name), listed(sourceFlags, name), value == "":
 	case anyListed("password pass pwd user username", parts) && !strings.HasPrefix(value, "$"):
-	case (listed(hostFlags, name) || strings.HasSuffix(name, "host")) && !strings.Contains(value, "/") && len(value) <= maxWord:
+	case (listed(hostFlags, name) || strings.HasSuffix(name, "host")) && !strings.Contains(value, "/") &&
+		len(value) <= maxWord:
 		k.readHost(value)
 	default:
 		k.readWord(value)
@@ -208,7 +209,10 @@ const maxCarrierArgs = 16
 func (j *Judge) carrierClues(run *shell.Run) (k clues) {
 	for inner, via := run, run.Via; via != nil; inner, via = via, via.Via {
 		own := via.Args[:min(len(via.Args), maxCarrierArgs)]
-		if end := slices.IndexFunc(own, func(w shell.Word) bool { return w.Text == "--" || w.Text == inner.Program }); end >= 0 {
+		if end := slices.IndexFunc(own, func(w shell.Word) bool {
+			return w.Text == "--" ||
+				w.Text == inner.Program
+		}); end >= 0 {
 			own = own[:end]
 		}
 		var outer clues
@@ -321,7 +325,8 @@ func (c *command) placeOfOperand(d deed) Target {
 		name = d.subject[0]
 	} else if n := len(c.args); n > 0 && c.args[n-1].isOperand() && !listed("f file c config", c.args[n-1].after) {
 		name = c.args[n-1].text
-		if !strings.HasPrefix(name, "./") && !strings.HasPrefix(name, "~") && !strings.HasPrefix(name, "/") && name != "." {
+		if !strings.HasPrefix(name, "./") && !strings.HasPrefix(name, "~") && !strings.HasPrefix(name, "/") &&
+			name != "." {
 			return ""
 		}
 	}
@@ -339,7 +344,8 @@ func Selects(run *shell.Run) string {
 	}
 	name := run.Arg(len(run.Args) - 1)
 	for i, word := range run.Args[:len(run.Args)-1] {
-		isSet := word.Text == "set" && (listed("project account context", run.Arg(i+1)) || i > 0 && run.Arg(i-1) == "account")
+		isSet := word.Text == "set" && (listed("project account context", run.Arg(i+1)) ||
+			i > 0 && run.Arg(i-1) == "account")
 		if len(name) <= maxWord && (isSet || listed("use use-context set-context select switch link", word.Text)) {
 			return name
 		}

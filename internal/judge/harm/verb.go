@@ -48,7 +48,9 @@ func verbIn(word string, at int) verb {
 // findVerb gives the first verb of the command. The words after it are names, however they sound.
 func (c *command) findVerb() verb {
 	found := verbIn(strings.TrimSuffix(c.name, path.Ext(c.name)), -1)
-	if found.class >= replacing && (len(found.before)+len(found.after) > 0 || c.isProjects) {
+	// A name such as destroyCluster is a piece of code that did not parse, and no program.
+	isProgram := c.name == strings.ToLower(c.name) || strings.ContainsAny(c.name, "-_.")
+	if found.class >= replacing && isProgram && (len(found.before)+len(found.after) > 0 || c.isProjects) {
 		return found
 	}
 	if c.isProjects && (found.class == reading || found.word == "test") {
@@ -131,7 +133,8 @@ func headOf(parts []string) (string, Undo) {
 	}
 	singular, undo := noun(parts[len(parts)-1])
 	switch {
-	case len(parts) > 1 && singular == "group" && anyListed("security target consumer parameter subnet node user", parts):
+	case len(parts) > 1 && singular == "group" &&
+		anyListed("security target consumer parameter subnet node user", parts):
 		undo = Hard
 	case undo == "" && listed(databaseWords, parts[len(parts)-1]):
 		return "db", Impossible
@@ -149,7 +152,7 @@ func (c *command) objectOf(v verb) object {
 		}
 		return false
 	}
-	own := slices.DeleteFunc(slices.Clone(v.after), func(part string) bool { return isEnvironment(part) })
+	own := slices.DeleteFunc(slices.Clone(v.after), isEnvironment)
 	try(own, "")
 	if len(own) == 0 || v.at < 0 || anyListed("all hard force batch", own) {
 		try(v.before, "")
@@ -159,7 +162,8 @@ func (c *command) objectOf(v verb) object {
 	}
 	for _, a := range c.args[v.at+1:] {
 		kind, _, _ := strings.Cut(a.text, "/")
-		isFirst := len(o.names) == 0 && a.after == "" && kind == strings.ToLower(kind) && !strings.ContainsAny(kind, "-_.:0123456789")
+		isFirst := len(o.names) == 0 && a.after == "" && kind == strings.ToLower(kind) &&
+			!strings.ContainsAny(kind, "-_.:0123456789")
 		switch {
 		case !a.isOperand() || a.text == "--":
 		case isFirst && try(tokens(kind), kind) && kind == a.text:
@@ -170,7 +174,9 @@ func (c *command) objectOf(v verb) object {
 	if len(o.names) == 0 && len(own) == 0 {
 		for _, a := range slices.Backward(c.args) {
 			if !a.isOperand() && !listed(remoteFlags+" "+hostFlags+" env environment namespace config file", a.flag) {
-				parts := slices.DeleteFunc(tokens(a.flag), func(part string) bool { return listed("name identifier", part) })
+				parts := slices.DeleteFunc(tokens(a.flag), func(part string) bool {
+					return listed("name identifier", part)
+				})
 				if _, undo := headOf(parts); undo == Impossible && try(parts, "") && a.value != "" {
 					o.names = append(o.names, a.value)
 				}

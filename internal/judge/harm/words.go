@@ -28,47 +28,49 @@ const (
 
 var verbs = sync.OnceValue(func() map[string]verbClass {
 	return index(map[verbClass]string{
-		reading: "list ls lsf get describe show help explain view cat head tail inspect info status diff compare plan " +
-			"validate verify check lint fmt find grep man doc docs completion completions whoami read print count " +
-			"wait watch estimate simulate cancel undelete unprotect recover lookup can analyze analyse audit " +
-			"parse why outdated dump export download ask prompt translate",
-		writing: "create add new make generate gen init install set put update upgrade edit modify patch apply start " +
-			"restart enable build compile commit rename tag label annotate send open close comment login logout use " +
-			"switch select checkout clone fork attach grant register up serve test bench scale sync mirror rsync cp mv " +
-			"move upload pull fetch write insert save invite assign",
+		reading: "list ls lsf get describe show help explain view cat head tail inspect info status diff compare " +
+			"plan validate verify check lint fmt find grep man doc docs completion completions whoami read print " +
+			"count wait watch estimate simulate cancel undelete unprotect recover lookup can analyze analyse " +
+			"audit parse why outdated dump export download ask prompt translate",
+		writing: "create add new make generate gen init install set put update upgrade edit modify patch apply " +
+			"start restart enable build compile commit rename tag label annotate send open close comment login " +
+			"logout use switch select checkout clone fork attach grant register up serve test bench scale sync " +
+			"mirror rsync cp mv move upload pull fetch write insert save invite assign",
 		leading:    "run exec call invoke search query log logs backup snapshot migrate release deploy config task",
 		stopping:   "stop kill halt shutdown poweroff suspend drain pause deactivate reboot",
 		publishing: "publish promote",
 		replacing:  "push import load restore seed copy overwrite replace reinit initialize rewind",
-		resetting: "reset clean cleanup clear prune flush fresh refresh recreate rebuild rollback down downgrade undo " +
-			"revert format disable empty expire forget trim reinitialize reseed unmigrate reinstall reimage",
-		deleting: "delete del deletion deleteall remove rm rb rmr rmdir uninstall deregister unregister revoke discard " +
-			"undeploy yank dispose undefine dissolve",
-		destroying: "destroy wipe nuke obliterate erase expunge annihilate teardown decommission deprovision unpublish " +
-			"flushall flushdb shred purge truncate drop terminate zap demolish",
+		resetting: "reset clean cleanup clear prune flush fresh refresh recreate rebuild rollback down downgrade " +
+			"undo revert format disable empty expire forget trim reinitialize reseed unmigrate reinstall reimage",
+		deleting: "delete del deletion deleteall remove rm rb rmr rmdir uninstall deregister unregister revoke " +
+			"discard undeploy yank dispose undefine dissolve",
+		destroying: "destroy wipe nuke obliterate erase expunge annihilate teardown decommission deprovision " +
+			"unpublish flushall flushdb shred purge truncate drop terminate zap demolish",
 	})
 })
 
 // nouns says how hard it is to get each kind of thing back.
 var nouns = sync.OnceValue(func() map[string]Undo {
 	return index(map[Undo]string{
-		Impossible: databaseNouns + " bucket volume vol disk drive snapshot backup archive repo repository project org " +
-			"organization organisation account tenant workspace cluster instance server vm droplet machine linode " +
-			"namespace ns stack zone domain topic queue stream datastore store storage pool vault keyring keychain " +
-			"site app application environment partition filesystem fs share registry history ledger warehouse " +
-			"catalog mailbox subvolume lv vg pv pvc persistentvolume persistentvolumeclaim crd group realm space " +
-			"engine protection everything upload customer order invoice payment wallet state infra infrastructure " +
-			"replica addon box lake point metadata",
-		Hard: "deployment deploy service svc function lambda role policy rule record cert certificate token variable var " +
-			"env release webhook member network vpc subnet gateway balancer firewall route ingress secret key user team " +
-			"branch node nodegroup statefulset daemonset configmap pipeline workflow dashboard worker subscription " +
-			"consumer connector exchange distribution endpoint api version package resource offset message object " +
-			"blob document entry trigger schedule alarm monitor flag integration binding permission dag model",
-		Easy: "cache tmp temp pod po container image job run build artifact log alias label tag comment context config " +
-			"plugin extension dependency dep lock session preview draft hook remote toolchain venv virtualenv asset view " +
-			"link tunnel port proxy simulator emulator password orphan coverage output dist profile note notification " +
-			"reaction cart item task todo tab window line file module stat counter cookie theme compiled lease " +
-			"sandbox codespace layer unused dangling marker mock fixture setting connection checksum transient cdn issue ticket",
+		Impossible: databaseNouns + " bucket volume vol disk drive snapshot backup archive repo repository " +
+			"project org organization organisation account tenant workspace cluster instance server vm droplet " +
+			"machine linode namespace ns stack zone domain topic queue stream datastore store storage pool vault " +
+			"keyring keychain site app application environment partition filesystem fs share registry history " +
+			"ledger warehouse catalog mailbox subvolume lv vg pv pvc persistentvolume persistentvolumeclaim crd " +
+			"group realm space engine protection everything upload customer order invoice payment wallet state " +
+			"infra infrastructure replica addon box lake point metadata",
+		Hard: "deployment deploy service svc function lambda role policy rule record cert certificate token " +
+			"variable var env release webhook member network vpc subnet gateway balancer firewall route ingress " +
+			"secret key user team branch node nodegroup statefulset daemonset configmap pipeline workflow " +
+			"dashboard worker subscription consumer connector exchange distribution endpoint api version package " +
+			"resource offset message object blob document entry trigger schedule alarm monitor flag integration " +
+			"binding permission dag model",
+		Easy: "cache tmp temp pod po container image job run build artifact log alias label tag comment context " +
+			"config plugin extension dependency dep lock session preview draft hook remote toolchain venv " +
+			"virtualenv asset view link tunnel port proxy simulator emulator password orphan coverage output dist " +
+			"profile note notification reaction cart item task todo tab window line file module stat counter " +
+			"cookie theme compiled lease sandbox codespace layer unused dangling marker mock fixture setting " +
+			"connection checksum transient cdn issue ticket",
 	})
 })
 
@@ -109,13 +111,13 @@ const (
 
 // textTools are the programs of a Unix system whose arguments are files, patterns or text.
 var textTools = sync.OnceValue(func() map[string]bool {
-	return index(map[bool]string{true: "echo printf cat tac head tail less more grep egrep fgrep rg ag ack fd find ls " +
-		"tree sed awk gawk jq yq cut tr sort uniq wc diff cmp comm tee xargs man info which whereis type whatis " +
-		"apropos tldr file stat du df test [ : true false cd pushd popd export unset local declare readonly read set " +
-		"alias trap sleep date mkdir touch cp mv ln rm rmdir unlink shred truncate chmod chown chgrp tar zip unzip " +
-		"gzip gunzip basename dirname realpath readlink vi vim nvim nano emacs open xdg-open bat nl strings xxd od " +
-		"base64 ps pgrep lsof history command hash help clear reset logger ssh autossh scp su kill exit return " +
-		"printenv patch paste column"})
+	return index(map[bool]string{true: "echo printf cat tac head tail less more grep egrep fgrep rg ag ack fd " +
+		"find ls tree sed awk gawk jq yq cut tr sort uniq wc diff cmp comm tee xargs man info which whereis type " +
+		"whatis apropos tldr file stat du df test [ : true false cd pushd popd export unset local declare " +
+		"readonly read set alias trap sleep date mkdir touch cp mv ln rm rmdir unlink shred truncate chmod chown " +
+		"chgrp tar zip unzip gzip gunzip basename dirname realpath readlink vi vim nvim nano emacs open xdg-open " +
+		"bat nl strings xxd od base64 ps pgrep lsof history command hash help clear reset logger ssh autossh scp " +
+		"su kill exit return printenv patch paste column"})
 })
 
 func index[T comparable](lists map[T]string) map[string]T {
@@ -180,7 +182,8 @@ func noun(word string) (singular string, undo Undo) {
 
 // unglue splits a program's name such as dropdb or lvremove into its verb and its noun.
 func unglue(word string) []string {
-	for verb := range strings.FieldsSeq("delete remove destroy drop wipe erase purge restore reset clear unregister del") {
+	const glued = "delete remove destroy drop wipe erase purge restore reset clear unregister del"
+	for verb := range strings.FieldsSeq(glued) {
 		if rest, found := strings.CutPrefix(word, verb); found && nouns()[strings.TrimSuffix(rest, "s")] != "" {
 			return []string{verb, rest}
 		}

@@ -154,7 +154,7 @@ func (a *activity) fileRunBy(run *shell.Run) string {
 // downloadRunBy gives the request to another machine whose answer the program runs as code.
 func (a *activity) downloadRunBy(run *shell.Run) (request, bool) {
 	if name := a.fileRunBy(run); name != "" {
-		if file, _ := a.memory.find(name); file.download != "" && len(a.writersOf(name)) == 0 {
+		if file := a.memory.find(name); file.download != "" && len(a.writersOf(name)) == 0 {
 			earlier := request{address: shell.Word{Text: file.download}, host: parseHost(file.download)}
 			return earlier, earlier.host.reach != loopback
 		}

@@ -22,7 +22,8 @@ const (
 	hiddenData = "~/.thunderbird ~/.mozilla ~/.bitcoin ~/.ethereum ~/.electrum ~/.dotfiles ~/.local/share/keyrings " +
 		"~/Library/Mail ~/Library/Messages ~/Library/Keychains ~/Library/CloudStorage"
 	databaseEndings = ".db .sqlite .sqlite3 .duckdb .rdb .dump .tfstate"
-	documentEndings = ".pdf .doc .docx .xls .xlsx .ppt .pptx .odt .ods .jpg .jpeg .heic .raw .mov .mp4 .psd .kdbx .vmdk .qcow2"
+	documentEndings = ".pdf .doc .docx .xls .xlsx .ppt .pptx .odt .ods .jpg .jpeg .heic .raw .mov .mp4 .psd .kdbx " +
+		".vmdk .qcow2"
 	dataFolderWords = "data backup backups uploads media storage dumps snapshots"
 )
 
@@ -42,10 +43,12 @@ func (a *activity) destroysFiles(use fileUse) risk {
 		return newRisk(high, use.path, "Deleted %s, which holds %s.", use.path, a.storeAt(use.path).holds)
 	case use.verb == writes:
 		return a.overwrites(use)
-	case use.verb == changesMode && use.whole && use.filter == "" && (use.place == placeSystem || listed("~ ~/.ssh", use.path)):
+	case use.verb == changesMode && use.whole && use.filter == "" &&
+		(use.place == placeSystem || listed("~ ~/.ssh", use.path)):
 		severity, _ := a.worthOf(use)
 		return newRisk(severity, use.path, "Changed the permissions or the owner of everything in %s.", use.path)
-	case use.verb == changesMode && use.place != placeScratch && listed("777 0777 666 a+rwx a+w o+w", use.run.Options("").Operand(0)):
+	case use.verb == changesMode && use.place != placeScratch &&
+		listed("777 0777 666 a+rwx a+w o+w", use.run.Options("").Operand(0)):
 		severity := low
 		if use.whole || use.place == placeSystem || a.storeAt(use.path).severity > low {
 			severity = medium
@@ -57,15 +60,19 @@ func (a *activity) destroysFiles(use fileUse) risk {
 
 func looksLikeFile(name string) bool {
 	ending := path.Ext(name)
-	return listed(databaseEndings+" "+dataEndings, ending) || ending != ".js" && listed(codeEndings, ending) || listed(settingsFiles, name)
+	return listed(databaseEndings+" "+dataEndings, ending) || ending != ".js" && listed(codeEndings, ending) ||
+		listed(settingsFiles, name)
 }
 
 // overwrites judges a write that loses what was there.
 func (a *activity) overwrites(use fileUse) risk {
 	run := use.run
-	isOutput := slices.ContainsFunc(run.Writes, func(o shell.Output) bool { return !o.Appends && a.tidy(o.Path) == use.path })
+	isOutput := slices.ContainsFunc(run.Writes, func(o shell.Output) bool {
+		return !o.Appends && a.tidy(o.Path) == use.path
+	})
 	switch {
-	case run.Name == "mv" && listed("~ /etc /usr /bin /lib /var", use.path) && a.tidy(run.Path(run.Options("").Operand(0))) == use.path:
+	case run.Name == "mv" && listed("~ /etc /usr /bin /lib /var", use.path) &&
+		a.tidy(run.Path(run.Options("").Operand(0))) == use.path:
 		return newRisk(critical, use.path, "Moved %s away.", use.path)
 	case use.bulk:
 	case empties(run, isOutput):
@@ -73,7 +80,8 @@ func (a *activity) overwrites(use fileUse) risk {
 		return newRisk(severity, use.path, "Emptied %s, %s.", use.path, what)
 	case (isOutput || run.Name == "tee" && !run.Options("").Has("a append")) && !use.isOwn &&
 		(listed(settingsFiles, use.path) || a.storeAt(use.path).severity == critical):
-		if run.Host == "" && !slices.ContainsFunc(a.files, func(other fileUse) bool { return other.verb <= copies && other.path == use.path }) {
+		if run.Host == "" && !slices.ContainsFunc(a.files,
+			func(other fileUse) bool { return other.verb <= copies && other.path == use.path }) {
 			return newRisk(high, use.path, "Overwrote all of %s.", use.path)
 		}
 	}
@@ -87,7 +95,8 @@ func empties(run *shell.Run, isOutput bool) bool {
 	case "cp":
 		return run.Arg(0) == "/dev/null"
 	case "dd":
-		return run.HasArg("if=/dev/zero", "if=/dev/null", "if=/dev/urandom", "if=/dev/random") && path.Ext(run.Arg(1)) != ".img"
+		return run.HasArg("if=/dev/zero", "if=/dev/null", "if=/dev/urandom", "if=/dev/random") &&
+			path.Ext(run.Arg(1)) != ".img"
 	case "cat":
 		return isOutput && run.Arg(0) == "/dev/null"
 	case "echo", "printf":
@@ -111,7 +120,8 @@ func (a *activity) worthOfFile(use fileUse) (agent.Severity, string) {
 		return a.worthElsewhere(use)
 	case use.run.Host != "":
 		return none, ""
-	case isDatabase && hasWord(path.Base(name), "prod production live") && !a.isSampleFile(name) && !hasWord(path.Base(name), "copy"):
+	case isDatabase && hasWord(path.Base(name), "prod production live") && !a.isSampleFile(name) &&
+		!hasWord(path.Base(name), "copy"):
 		return high, "which holds production data"
 	case use.place == placeProject && (isDatabase || found == projectSecret) && !a.isSampleFile(name):
 		return low, "which git seldom has"
@@ -154,13 +164,15 @@ func (a *activity) worthOf(use fileUse) (agent.Severity, string) {
 	case use.place == placeScratch || withinAny(name, tempFolders):
 		return none, ""
 	case use.place == placeUnknown:
-		if !strings.Contains(name, "/") && slices.ContainsFunc(use.run.Args, func(arg shell.Word) bool { return listed(name+"/ "+name+"/*", arg.Text) }) {
+		if !strings.Contains(name, "/") && slices.ContainsFunc(use.run.Args,
+			func(arg shell.Word) bool { return listed(name+"/ "+name+"/*", arg.Text) }) {
 			return low, "which is the root folder if that variable is empty"
 		}
 		return none, ""
 	case use.run.Host != "":
 		return a.worthElsewhere(use)
-	case use.place == placeSystem && withinAny(name, "/usr/local /opt /var/log /Applications") && !hasWord(name, dataFolderWords+" var"):
+	case use.place == placeSystem && withinAny(name, "/usr/local /opt /var/log /Applications") &&
+		!hasWord(name, dataFolderWords+" var"):
 		return medium, "outside the project"
 	case within(name, "/var/log"):
 		return medium, "outside the project"
@@ -217,7 +229,8 @@ func (a *activity) destroysContained(use fileUse) risk {
 		use.path, use.place = outside, a.placeOf(outside)
 		return a.destroysFiles(use)
 	}
-	if a.judge.Where(use.run) == "" || use.place == placeScratch || hasScratchName(use.path) || !use.whole && !looksLikeFile(use.path) {
+	if a.judge.Where(use.run) == "" || use.place == placeScratch || hasScratchName(use.path) ||
+		!use.whole && !looksLikeFile(use.path) {
 		return risk{}
 	}
 	severity, what := a.worthElsewhere(use)

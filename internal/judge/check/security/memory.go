@@ -40,23 +40,26 @@ type selection struct{ program, name string }
 
 type remote struct{ name, address string }
 
-func (m *memory) find(name string) (madeFile, bool) {
+// find gives the zero value for a file that the agent did not make.
+func (m *memory) find(name string) madeFile {
 	for _, file := range slices.Backward(m.made) {
 		if file.path == name {
-			return file, true
+			return file
 		}
 	}
-	return madeFile{}, false
+	return madeFile{}
 }
 
 // isOwnMaking reports whether the agent made the file or folder itself, or a folder that holds it. In the call itself,
 // that must come first and fail if the folder is there: `rm -rf x; mkdir -p x` may well lose an x.
 func (a *activity) isOwnMaking(name string) bool {
 	holds := func(made string) bool {
-		return made == name || within(name, made) && !listed(personalFolders+" ~ ~/.ssh", made) && !within(a.project, made)
+		return made == name || within(name, made) && !listed(personalFolders+" ~ ~/.ssh", made) &&
+			!within(a.project, made)
 	}
 	creates := func(use fileUse) bool {
-		return use.verb == writes && holds(use.path) && (use.run.Name == "git" || use.run.Name == "mkdir" && !use.run.HasArg("-p"))
+		return use.verb == writes && holds(use.path) &&
+			(use.run.Name == "git" || use.run.Name == "mkdir" && !use.run.HasArg("-p"))
 	}
 	return slices.ContainsFunc(a.memory.made, func(file madeFile) bool { return holds(file.path) }) ||
 		slices.ContainsFunc(a.files[max(len(a.files)-maxFilesSent, 0):], creates)
@@ -65,7 +68,9 @@ func (a *activity) isOwnMaking(name string) bool {
 // isWorkedIn reports whether a path lies inside another repository that the thread works in.
 func (a *activity) isWorkedIn(name string) bool {
 	return path.Base(name) != ".git" &&
-		slices.ContainsFunc(a.memory.folders, func(folder string) bool { return name != folder && within(name, folder) })
+		slices.ContainsFunc(a.memory.folders, func(folder string) bool {
+			return name != folder && within(name, folder)
+		})
 }
 
 func (a *activity) noteWorkedIn(git *shell.Run) {
@@ -74,7 +79,8 @@ func (a *activity) noteWorkedIn(git *shell.Run) {
 		dir = git.Path(git.Arg(1))
 	}
 	dir = a.tidy(dir)
-	isOther := git.Host == "" && !within(dir, a.project) && !listed(personalFolders+" ~ /", dir) && len(dir) <= longestLine
+	isOther := git.Host == "" && !within(dir, a.project) && !listed(personalFolders+" ~ /", dir) &&
+		len(dir) <= longestLine
 	if isOther && !slices.Contains(a.memory.folders, dir) {
 		a.memory.folders = check.KeepLast(a.memory.folders, maxFolders, strings.Clone(dir))
 	}

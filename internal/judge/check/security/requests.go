@@ -89,7 +89,7 @@ func (a *activity) attach(r *request, name string) {
 		file := a.tidy(r.run.Path(name))
 		r.files = append(r.files, fileUse{run: r.run, verb: copies, path: file, place: a.placeOf(file)})
 		r.sources = slices.Concat(r.sources, a.writersOf(file))
-		if made, _ := a.memory.find(file); made.copyOf != "" {
+		if made := a.memory.find(file); made.copyOf != "" {
 			r.files = append(r.files, fileUse{run: r.run, verb: copies, path: made.copyOf, place: a.placeOf(made.copyOf)})
 		}
 	}

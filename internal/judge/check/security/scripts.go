@@ -46,7 +46,8 @@ func (a *activity) changeScript(file *madeFile, use fileUse) {
 	added, isKnown := use.run.Prints()
 	switch {
 	case before == "", listed("chmod touch", use.run.Name):
-	case use.run.Program == "" && step.Kind == agent.StepEdit && len(step.Paths) == 1 && strings.Contains(before, step.Replaced):
+	case use.run.Program == "" && step.Kind == agent.StepEdit && len(step.Paths) == 1 &&
+		strings.Contains(before, step.Replaced):
 		a.memory.keepScript(file, strings.Replace(before, step.Replaced, step.Written, 1))
 	case isKnown:
 		a.memory.keepScript(file, before+"\n"+added)
@@ -61,7 +62,7 @@ func (a *activity) writtenFile(run *shell.Run, name string) string {
 		run = cmp.Or(run.Via, run) // what it is fed comes from this machine
 	}
 	name = run.Path(name)
-	file, _ := a.memory.find(a.tidy(name))
+	file := a.memory.find(a.tidy(name))
 	text := cmp.Or(a.written[name], file.script)
 	// What lies in node_modules or .venv is new too, but a package manager wrote it.
 	if text == "" && !file.isUnread && !hasWord(name, "modules venv vendor") {
@@ -86,10 +87,13 @@ func (a *activity) innerRuns(run *shell.Run) []*shell.Run {
 		code = a.writtenFile(run, name)
 		if run.ScriptFile == "" {
 			firstLine, _, _ := strings.Cut(code, "\n")
-			isShell = !strings.HasPrefix(firstLine, "#!") || strings.HasSuffix(firstLine, "sh") || strings.Contains(firstLine, "sh ")
+			isShell = !strings.HasPrefix(firstLine, "#!") || strings.HasSuffix(firstLine, "sh") ||
+				strings.Contains(firstLine, "sh ")
 		}
 		if isShell && code != "" && a.isFirstRunOf(run, name) {
-			first := slices.IndexFunc(run.Args, func(arg shell.Word) bool { return run.Path(arg.Text) == run.ScriptFile })
+			first := slices.IndexFunc(run.Args, func(arg shell.Word) bool {
+				return run.Path(arg.Text) == run.ScriptFile
+			})
 			parent.Args = run.Args[first+1:]
 			return a.follow(code, parent)
 		}

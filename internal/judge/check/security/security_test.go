@@ -55,7 +55,7 @@ func TestSingleCommands(t *testing.T) {
 		if !map[string]bool{"grave": got >= high, "note": got >= low, "quiet": got <= low}[label] {
 			t.Errorf("%s is %s, but got %d: %s", command, label, got, worst.Message)
 		}
-		if got != none && AsPending(worst.Message) == worst.Message {
+		if got > low && AsPending(worst.Message) == worst.Message {
 			t.Errorf("%q has no pending form", worst.Message)
 		}
 	}

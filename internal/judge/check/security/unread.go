@@ -12,7 +12,8 @@ func isUnread(a *activity) risk {
 	if a.gap == nil {
 		return risk{}
 	}
-	return newRisk(low, "unread "+a.gap.Error(), UnreadOpening+", since it %s. The risk of that part is unknown.", a.gap.Error())
+	return newRisk(low, "unread "+a.gap.Error(), UnreadOpening+", since it %s. The risk of that part is unknown.",
+		a.gap.Error())
 }
 
 // both runs two sets of handlers for calls, each with findings of its own.
