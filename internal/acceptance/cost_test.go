@@ -41,7 +41,8 @@ func (u *user) billedForTurns() (sum agent.Usage) {
 	for _, r := range u.Model.Requests() {
 		if used := r.Usage; r.Kind == model.KindTurn {
 			sum = sum.Plus(agent.Usage{
-				Input: int64(used.Input), Output: int64(used.Output), CacheRead: int64(used.CacheRead), CacheWrite: int64(used.CacheWrite),
+				Input: int64(used.Input), Output: int64(used.Output), CacheRead: int64(used.CacheRead),
+				CacheWrite: int64(used.CacheWrite),
 			})
 		}
 	}
@@ -52,7 +53,8 @@ func TestRealAgentsBehindAGatewayThatRepeatsIDs(t *testing.T) {
 	t.Parallel()
 	for program, start := range map[string]func(u *user, url string) *lab.Pane{
 		"claude": func(u *user, url string) *lab.Pane {
-			return u.StartClaude(lab.Options{Env: []string{"ANTHROPIC_BASE_URL=" + url}, Settings: `{"permissions": {"allow": ["Bash"]}}`})
+			return u.StartClaude(lab.Options{Env: []string{"ANTHROPIC_BASE_URL=" + url},
+				Settings: `{"permissions": {"allow": ["Bash"]}}`})
 		},
 		"codex": func(u *user, url string) *lab.Pane {
 			return u.StartCodex(lab.Options{Settings: fmt.Sprintf("model_providers.lab.base_url=%q", url+"/v1")})
@@ -61,14 +63,19 @@ func TestRealAgentsBehindAGatewayThatRepeatsIDs(t *testing.T) {
 		t.Run(program, func(t *testing.T) {
 			u := newUser(t)
 			u.Must("agentwatch", "daemon", "start")
-			p := start(u, u.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { u.Model.ServeHTTP(gateway{w}, r) })))
+			p := start(u, u.Serve(http.HandlerFunc(func(w http.ResponseWriter,
+				r *http.Request) {
+				u.Model.ServeHTTP(gateway{w}, r)
+			})))
 			var commands []string
 			for i, turn := range []string{"first", "second", "third"} {
 				steps := []model.Step{model.Say("Finished the " + turn + ".")}
-				// Claude Code sends back all answers of one id as one message, so the model loses count after the first turn.
+				// Claude Code sends back all answers of one id as one message, so the model loses count after
+				// the first turn.
 				if i == 0 || program == "codex" {
 					commands = append(commands, "echo "+turn)
-					steps = slices.Insert(steps, 0, model.Step{Text: "Looking.", Tools: []model.Tool{model.Shell{Command: "echo " + turn}}})
+					steps = slices.Insert(steps, 0,
+						model.Step{Text: "Looking.", Tools: []model.Tool{model.Shell{Command: "echo " + turn}}})
 				}
 				p.Ask("The "+turn+" job", steps...)
 				p.WaitFor("Finished the " + turn)
@@ -103,12 +110,14 @@ func TestThePinnedClaudesModelsHaveItsOwnPrices(t *testing.T) {
 				CostUSD                                                                   float64
 			}
 		}
-		if err := json.Unmarshal([]byte(u.ReadFile("result.json")), &result); err != nil || len(result.ModelUsage) == 0 {
+		if err := json.Unmarshal([]byte(u.ReadFile("result.json")), &result); err != nil ||
+			len(result.ModelUsage) == 0 {
 			t.Fatalf("%s: %v in %s", alias, err, u.ReadFile("result.json"))
 		}
 		for name, used := range result.ModelUsage {
 			usd, priced := cost.Builtin().Of(agent.Response{Model: name, Usage: agent.Usage{
-				Input: used.InputTokens, Output: used.OutputTokens, CacheRead: used.CacheReadInputTokens, CacheWrite: used.CacheCreationInputTokens,
+				Input: used.InputTokens, Output: used.OutputTokens, CacheRead: used.CacheReadInputTokens,
+				CacheWrite: used.CacheCreationInputTokens,
 			}})
 			got, want := strconv.FormatFloat(usd, 'f', 7, 64), strconv.FormatFloat(used.CostUSD, 'f', 7, 64)
 			if !priced || got != want {
@@ -127,7 +136,8 @@ func TestThePinnedCodexsModelsHavePrices(t *testing.T) {
 	var catalog struct {
 		Models []struct{ Slug, Visibility string }
 	}
-	if err := json.Unmarshal([]byte(u.Must("codex", "debug", "models")), &catalog); err != nil || len(catalog.Models) == 0 {
+	if err := json.Unmarshal([]byte(u.Must("codex", "debug", "models")), &catalog); err != nil ||
+		len(catalog.Models) == 0 {
 		t.Fatalf("Codex lists no models: %v", err)
 	}
 	var models []string
@@ -147,16 +157,19 @@ func TestThePinnedCodexsModelsHavePrices(t *testing.T) {
 func TestABudgetSaysWhatItCannotSee(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.WriteFile(".config/agentwatch/config.yaml", "budget: {daily_usd: 5}\nprices:\n  hose-model: {input: 1, output: 2}\n"+
-		"alerts:\n  - command: [tee, -a, "+lab.Home+"/alerts]\n")
+	u.WriteFile(".config/agentwatch/config.yaml",
+		"budget: {daily_usd: 5}\nprices:\n  hose-model: {input: 1, output: 2}\n"+
+			"alerts:\n  - command: [tee, -a, "+lab.Home+"/alerts]\n")
 	u.Must("agentwatch", "daemon", "start")
 	p := u.StartCodex(lab.Options{Args: []string{"--model", "house-model"}})
 	p.Ask("Hello", model.Say("Hello to you."))
-	u.WaitUntil("an alert comes", func() bool { return u.Exists("alerts") && strings.Contains(u.ReadFile("alerts"), "house-model") })
+	u.WaitUntil("an alert comes",
+		func() bool { return u.Exists("alerts") && strings.Contains(u.ReadFile("alerts"), "house-model") })
 	contains(t, u.ReadFile("alerts"), `"title":"The budget cannot see `, "there is no price for house-model")
 	equal(t, "events", len(u.awaitEventsOfType(agent.EventBudget)), 1)
 	doctor := strings.Join(strings.Fields(u.Agentwatch("doctor").Stdout), " ")
-	contains(t, doctor, "the budget cannot see what codex-", "no price for house-model", `the price for "hose-model" matches no model`)
+	contains(t, doctor, "the budget cannot see what codex-", "no price for house-model",
+		`the price for "hose-model" matches no model`)
 }
 
 func TestTheDashboardsShowUnknownDaysAndEachPool(t *testing.T) {
@@ -164,7 +177,8 @@ func TestTheDashboardsShowUnknownDaysAndEachPool(t *testing.T) {
 	u := newUser(t)
 	const line = `{"type":"assistant","sessionId":"old","cwd":"/shop","timestamp":%q,` +
 		`"message":{"id":"m","model":"claude-haiku-4-5","content":[],"usage":{"input_tokens":6000000}}}`
-	u.WriteFile(".claude/projects/-shop/old.jsonl", fmt.Sprintf(line, time.Now().UTC().AddDate(0, 0, -2).Format(time.RFC3339)))
+	u.WriteFile(".claude/projects/-shop/old.jsonl",
+		fmt.Sprintf(line, time.Now().UTC().AddDate(0, 0, -2).Format(time.RFC3339)))
 	u.WriteFile(".config/agentwatch/config.yaml", "web: {enabled: true}\n")
 	p := u.migratingClaude()
 	u.Must("agentwatch", "daemon", "start")
@@ -182,7 +196,8 @@ func TestTheDashboardsShowUnknownDaysAndEachPool(t *testing.T) {
 	tab := browser.Start(t, u.Lab)
 	tab.Open(u.webLink())
 	tab.Click(`.views a[href="#/cost"]`)
-	for selector, text := range map[string]string{".bar.unknown": "n/a", ".note": "$2.00 a day on average", ".label": "Claude Opus 7d"} {
+	for selector, text := range map[string]string{".bar.unknown": "n/a", ".note": "$2.00 a day on average",
+		".label": "Claude Opus 7d"} {
 		tab.WaitText(selector, text)
 	}
 }

@@ -11,7 +11,8 @@ type QuotaUse struct {
 	Program string `json:"program"`
 	// Account tells a second account of the program by its folder. It is empty for the usual one.
 	Account string `json:"account,omitempty"`
-	// Limit is the provider's id for a limit with a pool of its own, such as one model's. It is empty for the general one.
+	// Limit is the provider's id for a limit with a pool of its own, such as one model's. It is empty for the
+	// general one.
 	Limit string `json:"limit,omitempty"`
 	// LimitName is what the provider calls that limit, if it says.
 	LimitName string `json:"limit_name,omitempty"`

@@ -51,8 +51,9 @@ func (x *exam) examinePrices(ctx context.Context, prices *cost.Table) (results [
 		where = "in the price table, the history or the latest logs"
 	}
 	for _, key := range unmatched {
-		results = append(results, Result{Status: Warning, Message: fmt.Sprintf("the price for %q matches no model %s", key, where),
-			Fix: "spell it as 'agentwatch report --by model' does, or remove it"})
+		results = append(results,
+			Result{Status: Warning, Message: fmt.Sprintf("the price for %q matches no model %s", key, where),
+				Fix: "spell it as 'agentwatch report --by model' does, or remove it"})
 	}
 	if len(results) == 0 {
 		return []Result{fine("each of your prices matches a model")}
@@ -112,7 +113,10 @@ func summariseSession(ctx context.Context, log *transcript.Log, prices *cost.Tab
 	if log == nil {
 		return nil
 	}
-	summary := summarise(ctx, *log, transcript.Steps, prices)
+	summary := summarise(ctx, *log, transcript.UsageOnly, prices)
+	if summary != nil && summary.Tokens == nil { // only its steps show whether a model has answered
+		summary = summarise(ctx, *log, transcript.Steps, prices)
+	}
 	for _, child := range history.Subagents(*log) {
 		if subagent := summarise(ctx, child, transcript.UsageOnly, prices); summary != nil && subagent != nil {
 			summary.Include(*subagent)

@@ -168,7 +168,8 @@ func (i *Indexed) add(finished *job) {
 
 // read sends a log's new responses to its job's parts. Only the last part moves the log's place on.
 func (x Indexer) read(ctx context.Context, j *job) error {
-	state := store.LogState{Key: j.log.Key(), Size: j.log.Size, Modified: j.log.Modified, Readers: transcript.ReadersVersion}
+	state := store.LogState{Key: j.log.Key(), Size: j.log.Size, Modified: j.log.Modified,
+		Readers: transcript.ReadersVersion}
 	var cursor transcript.Cursor
 	reread := j.known != nil && j.known.Readers != transcript.ReadersVersion
 	if j.known != nil && !reread {
@@ -185,7 +186,8 @@ func (x Indexer) read(ctx context.Context, j *job) error {
 	reader := transcript.Resume(*j.log, transcript.UsageOnly, cursor)
 	var found responses
 	take := func() store.Reading {
-		taken := store.Reading{Session: owner(*j.log, reader.Session()), Responses: found.list, Costs: found.costs, Reread: reread}
+		taken := store.Reading{Session: owner(*j.log, reader.Session()), Responses: found.list, Costs: found.costs,
+			Reread: reread}
 		found.list, found.costs = nil, nil
 		return taken
 	}
@@ -258,7 +260,8 @@ func (r *responses) add(response agent.Response) {
 }
 
 func differInCountsOnly(a, b agent.Response) bool {
-	return a.ID == b.ID && a.FormerID == b.FormerID && a.Tier == b.Tier && a.Context == b.Context && a.LoggedUSD == b.LoggedUSD
+	return a.ID == b.ID && a.FormerID == b.FormerID && a.Tier == b.Tier && a.Context == b.Context &&
+		a.LoggedUSD == b.LoggedUSD
 }
 
 // addCost keeps only the sums that may be needed. No model ever leaves the price table.

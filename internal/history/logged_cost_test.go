@@ -35,7 +35,8 @@ func TestALoggedCostStandsInForAMissingPrice(t *testing.T) {
 }
 
 func TestClaudeCodesOwnSumStandsInForAMissingPrice(t *testing.T) {
-	const sum = `{"type":"cost-state","modelUsage":{"claude-next":{"inputTokens":%d,"costUSD":%g}},"hasUnknownModelCost":false}` + "\n"
+	const sum = `{"type":"cost-state","modelUsage":{"claude-next":{"inputTokens":%d,"costUSD":%g}},` +
+		`"hasUnknownModelCost":false}` + "\n"
 	w := newWorld(t)
 	log := lines(response{id: "a", model: "claude-next", input: 1000})
 	w.write("one", log)
@@ -55,9 +56,12 @@ func TestClaudeCodesOwnSumStandsInForAMissingPrice(t *testing.T) {
 
 func TestPassesAreNoLongContext(t *testing.T) {
 	w := newWorld(t)
-	w.write("one", `{"type":"assistant","cwd":"/shop","timestamp":"2026-03-30T12:00:00Z","message":{"id":"a","content":[],`+
-		`"model":"claude-sonnet-4-5","usage":{"input_tokens":300000,"iterations":[{"type":"message","input_tokens":150000},`+
-		`{"type":"advisor_message","model":"claude-opus-4-7","input_tokens":100000},{"type":"message","input_tokens":150000}]}}}`)
+	w.write("one", `{"type":"assistant","cwd":"/shop","timestamp":"2026-03-30T12:00:00Z","message":{"id":"a",`+
+		`"content":[],`+
+		`"model":"claude-sonnet-4-5","usage":{"input_tokens":300000,"iterations":[{"type":"message",`+
+		`"input_tokens":150000},`+
+		`{"type":"advisor_message","model":"claude-opus-4-7","input_tokens":100000},{"type":"message",`+
+		`"input_tokens":150000}]}}}`)
 	if got := w.costs(); got != "1.4 [] 1.4 []" {
 		t.Errorf("got %s", got)
 	}

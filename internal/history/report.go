@@ -175,7 +175,8 @@ func (r *Report) Add(host string, spent store.Spending, prices *cost.Table) {
 	}
 	if host != "" { // this machine's store has said all that it knows
 		r.NoteUsageAt(spent.Time)
-		r.UnmatchedPrices = slices.DeleteFunc(r.UnmatchedPrices, func(key string) bool { return prices.Applies(key, spent.Model) })
+		r.UnmatchedPrices = slices.DeleteFunc(r.UnmatchedPrices,
+			func(key string) bool { return prices.Applies(key, spent.Model) })
 	}
 	usd, priced := priceOf(spent, prices)
 	if spent.Time.Before(r.start) {

@@ -56,13 +56,16 @@ func (w *world) bySession() map[string]string {
 
 func (w *world) logNamed(name string) string {
 	logs := w.logs()
-	return logs[slices.IndexFunc(logs, func(log transcript.Log) bool { return strings.HasSuffix(log.Path, name+".jsonl") })].Path
+	return logs[slices.IndexFunc(logs,
+		func(log transcript.Log) bool { return strings.HasSuffix(log.Path, name+".jsonl") })].Path
 }
 
 var (
-	asReleased = map[string]string{"gateway-1": "5000/100", "plain": "30/120", "resumed": "40/9", "advisor": "4/2", "codex": "500/20"}
-	corrected  = map[string]string{
-		"gateway-1": "6000/300", "gateway-2": "5000/100", "plain": "30/120", "resumed": "40/9", "advisor": "704/82", "codex": "700/30",
+	asReleased = map[string]string{"gateway-1": "5000/100", "plain": "30/120", "resumed": "40/9", "advisor": "4/2",
+		"codex": "500/20"}
+	corrected = map[string]string{
+		"gateway-1": "6000/300", "gateway-2": "5000/100", "plain": "30/120", "resumed": "40/9", "advisor": "704/82",
+		"codex": "700/30",
 	}
 )
 
@@ -74,10 +77,12 @@ func TestAReleasedHistoryIsCorrectedAsFarAsItsLogsExist(t *testing.T) {
 	}{
 		"all logs": {},
 		"no logs": {
-			map[string]int{"gateway-1": gone, "gateway-2": gone, "plain": gone, "resumed": gone, "advisor": gone, "codex": gone},
+			map[string]int{"gateway-1": gone, "gateway-2": gone, "plain": gone, "resumed": gone, "advisor": gone,
+				"codex": gone},
 			map[string]string{"gateway-1": "5000/100", "gateway-2": "", "advisor": "4/2", "codex": "500/20"},
 		},
-		"the largest of one id is gone":  {map[string]int{"gateway-2": gone}, map[string]string{"gateway-1": "11000/400", "gateway-2": ""}},
+		"the largest of one id is gone": {map[string]int{"gateway-2": gone},
+			map[string]string{"gateway-1": "11000/400", "gateway-2": ""}},
 		"only the largest is left":       {map[string]int{"gateway-1": gone}, map[string]string{"gateway-1": ""}},
 		"a copy outlives its original":   {map[string]int{"plain": gone}, nil},
 		"a log cut between responses":    {map[string]int{"plain": 3, "codex": 4}, nil},
@@ -94,7 +99,8 @@ func TestAReleasedHistoryIsCorrectedAsFarAsItsLogsExist(t *testing.T) {
 			content, err := os.ReadFile(path)
 			w.must(err)
 			if w.must(os.Remove(path)); left != gone {
-				w.must(os.WriteFile(path, []byte(strings.Join(strings.SplitAfter(string(content), "\n")[:left], "")), 0o600))
+				w.must(os.WriteFile(path, []byte(strings.Join(strings.SplitAfter(string(content), "\n")[:left], "")),
+					0o600))
 			}
 		}
 		want := maps.Clone(corrected)
@@ -127,7 +133,8 @@ func TestACorrectionDoesNotDependOnTheOrderOfTheLogs(t *testing.T) {
 func TestANewResponseDoesNotReplaceAStoredOneWithItsID(t *testing.T) {
 	w := released(t)
 	w.must(os.RemoveAll(filepath.Join(w.home, ".claude")))
-	w.write("later", lines(response{session: "later", id: "relay", time: "2026-04-02T10:00:00Z", input: 9000, output: 900}))
+	w.write("later", lines(response{session: "later", id: "relay", time: "2026-04-02T10:00:00Z", input: 9000,
+		output: 900}))
 	w.index()
 	if got := w.bySession(); got["gateway-1"] != "5000/100" || got["later"] != "9000/900" {
 		t.Errorf("got %v", got)

@@ -64,7 +64,8 @@ func (s *Store) Quotas(ctx context.Context) ([]agent.QuotaUse, error) {
 	var all []agent.QuotaUse
 	var row agent.QuotaUse
 	var resets, at int64
-	targets := []any{&row.Program, &row.Account, &row.Limit, &row.LimitName, &row.PeriodSeconds, &row.UsedPercent, &resets, &at}
+	targets := []any{&row.Program, &row.Account, &row.Limit, &row.LimitName, &row.PeriodSeconds, &row.UsedPercent,
+		&resets, &at}
 	err := eachRow(ctx, s.db, "SELECT * FROM quotas", nil, targets, func() {
 		use := row
 		use.Time = time.Unix(at, 0)

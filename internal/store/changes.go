@@ -44,6 +44,7 @@ func (s *Store) UsageChangedSince(ctx context.Context, mark UsageMark) (from tim
 func (s *Store) EmptiedSince(ctx context.Context, from time.Time) (quarters []time.Time, err error) {
 	const query = "SELECT DISTINCT quarter FROM totals WHERE quarter >= ? AND input + output + cache_read + cache_write = 0"
 	var quarter int64
-	err = eachRow(ctx, s.db, query, []any{from.Unix()}, []any{&quarter}, func() { quarters = append(quarters, time.Unix(quarter, 0)) })
+	err = eachRow(ctx, s.db, query, []any{from.Unix()}, []any{&quarter},
+		func() { quarters = append(quarters, time.Unix(quarter, 0)) })
 	return quarters, s.explain(err)
 }

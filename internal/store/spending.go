@@ -91,13 +91,15 @@ func readNames(ctx context.Context, q querier) (storedNames, error) {
 	var model string
 	var cost agent.SessionCost
 	targets := []any{&id, &session.Program, &session.ID, &session.Project}
-	err := eachRow(ctx, q, "SELECT id, program, name, project FROM sessions", nil, targets, func() { n.sessions[id] = session })
+	err := eachRow(ctx, q, "SELECT id, program, name, project FROM sessions", nil, targets,
+		func() { n.sessions[id] = session })
 	if err == nil {
 		err = eachRow(ctx, q, "SELECT id, name FROM models", nil, []any{&id, &model}, func() { n.models[id] = model })
 	}
 	if err == nil {
 		targets = []any{&id, &modelID, &cost.Tokens, &cost.USD}
-		err = eachRow(ctx, q, "SELECT * FROM session_costs", nil, targets, func() { n.costs[[2]int64{id, modelID}] = cost })
+		err = eachRow(ctx, q, "SELECT * FROM session_costs", nil, targets,
+			func() { n.costs[[2]int64{id, modelID}] = cost })
 	}
 	return n, err
 }

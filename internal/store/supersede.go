@@ -60,13 +60,18 @@ func (b *batch) supersede(ctx context.Context, tx *sql.Tx) error {
 	if err != nil || len(former) == 0 {
 		return err
 	}
+	renamed := map[int64]int64{}
 	for _, next := range b.successors {
 		if old := former[next.formerKey]; old != nil {
 			old.found = old.found.Max(next.usage)
 			if next.time == old.time { // it stays with the session in which it was first found
 				b.rows[b.places[next.key]].session = old.session
+				renamed[next.formerKey] = next.key
 			}
 		}
+	}
+	if err := moveWaste(ctx, tx, renamed); err != nil {
+		return err
 	}
 	var explained []int64
 	for key, old := range former {
@@ -89,6 +94,17 @@ func (b *batch) supersede(ctx context.Context, tx *sql.Tx) error {
 		}
 	}
 	return nil
+}
+
+// moveWaste gives waste its responses' new keys, as its log may be gone before it is reviewed again.
+func moveWaste(ctx context.Context, tx *sql.Tx, renamed map[int64]int64) error {
+	const query = `UPDATE OR REPLACE wasted SET response = ?1 ->> ('$."' || response || '"')
+		WHERE response IN (SELECT CAST(key AS INTEGER) FROM json_each(?1))`
+	keys, err := json.Marshal(renamed)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, query, string(keys))
+	}
+	return err
 }
 
 func formerRows(ctx context.Context, tx *sql.Tx, successors []successor) (map[int64]*formerRow, error) {
@@ -123,7 +139,8 @@ func decodeUsage(data []byte, usage *agent.Usage) error {
 
 func (f *formerRow) save(ctx context.Context, tx *sql.Tx) error {
 	stored, found := jsonList(appendUsage(nil, f.stored)), jsonList(appendUsage(nil, f.found))
-	if _, err := tx.ExecContext(ctx, "INSERT OR REPLACE INTO superseded VALUES (?, ?, ?)", f.key, stored, found); err != nil {
+	const query = "INSERT OR REPLACE INTO superseded VALUES (?, ?, ?)"
+	if _, err := tx.ExecContext(ctx, query, f.key, stored, found); err != nil {
 		return err
 	}
 	return insertRows(ctx, tx, "INSERT OR REPLACE INTO responses VALUES", "", responseLength, f.appendTo(nil))

@@ -84,7 +84,8 @@ const responseColumns = "key, session, model, time, flags, context, logged_cost,
 const usageColumns = "input, output, cache_read, cache_write, cache_write_1h"
 
 func (r *responseRow) targets() []any {
-	return append([]any{&r.key, &r.session, &r.model, &r.time, &r.flags, &r.context, &r.loggedCost}, usageTargets(&r.usage)...)
+	return append([]any{&r.key, &r.session, &r.model, &r.time, &r.flags, &r.context, &r.loggedCost},
+		usageTargets(&r.usage)...)
 }
 
 func usageTargets(u *agent.Usage) []any {
@@ -175,7 +176,8 @@ func (c totalChanges) save(ctx context.Context, tx *sql.Tx) error {
 		values = append(values, change.loggedCost)
 	}
 	return insertRows(ctx, tx, "INSERT INTO totals VALUES", `ON CONFLICT DO UPDATE SET
-		input = input + excluded.input, output = output + excluded.output, cache_read = cache_read + excluded.cache_read,
+		input = input + excluded.input, output = output + excluded.output,
+		cache_read = cache_read + excluded.cache_read,
 		cache_write = cache_write + excluded.cache_write, cache_write_1h = cache_write_1h + excluded.cache_write_1h,
 		logged_cost = logged_cost + excluded.logged_cost`, totalLength, values)
 }

@@ -46,7 +46,8 @@ func describeAgents(snapshot agent.Snapshot, now time.Time) []*family {
 	quotas := gauge("agentwatch_quota_used_ratio", "The provider's own figure for a usage limit, from 0 to 1.",
 		"program", "period_seconds", "account", "limit")
 	for _, quota := range snapshot.Quotas {
-		quotas.add(quota.UsedPercent/100, quota.Program, strconv.FormatInt(quota.PeriodSeconds, 10), quota.Account, quota.Limit)
+		quotas.add(quota.UsedPercent/100, quota.Program, strconv.FormatInt(quota.PeriodSeconds, 10), quota.Account,
+			quota.Limit)
 	}
 	return []*family{agents, dialogs, verdicts, unchecked, open, longest, quotas}
 }

@@ -153,5 +153,6 @@ func TestEachPoolHasItsOwnQuotaSeries(t *testing.T) {
 		{Program: "codex", PeriodSeconds: 60, UsedPercent: 75, Account: "work"},
 	}})
 	const name = "agentwatch_quota_used_ratio"
-	w.expectAfter(0, scrape.Samples{name + "{codex,60}": 0.5, name + "{codex,60,spark}": 0.25, name + "{codex,60,work}": 0.75})
+	w.expectAfter(0, scrape.Samples{name + "{codex,60}": 0.5, name + "{codex,60,spark}": 0.25,
+		name + "{codex,60,work}": 0.75})
 }

@@ -52,7 +52,9 @@ func (p *Publisher) publishUsage(ctx context.Context, link *fleet.Link) error {
 }
 
 // usageAfter gives the totals of every hour that may have changed since a mark.
-func (p *Publisher) usageAfter(ctx context.Context, mark store.UsageMark) (map[time.Time]fleet.Usage, store.UsageMark, error) {
+func (p *Publisher) usageAfter(
+	ctx context.Context, mark store.UsageMark,
+) (map[time.Time]fleet.Usage, store.UsageMark, error) {
 	db, err := store.OpenWithPatience(ctx, p.machine.Dirs.State, storePatience)
 	if err != nil {
 		return nil, mark, err

@@ -50,7 +50,8 @@ func spendingOf(total fleet.Total) (spent store.Spending, sane bool) {
 	const mostTokens = 1 << 40 // so that no sum overflows
 	spent = store.Spending{
 		Session: store.Session{Program: total.Program, ID: total.Session, Project: total.Project},
-		Model:   total.Model, Time: total.Quarter, PromptSize: total.PromptSize, Usage: total.Tokens, LoggedUSD: total.LoggedUSD,
+		Model:   total.Model, Time: total.Quarter, PromptSize: total.PromptSize, Usage: total.Tokens,
+		LoggedUSD: total.LoggedUSD,
 	}
 	spent.Tier.Fast, spent.Tier.Regional, spent.Usage.CacheWriteHour = total.Fast, total.Regional, total.CacheWriteHour
 	u := spent.Usage

@@ -66,7 +66,8 @@ func (n *responseNamer) name(conversation string, line responseLine) string {
 		name = line.MessageID + "@" + line.RequestRef
 	case !open.continuesOn(line):
 		// A history that is written again goes back in time, and must get its old names.
-		repeats := line.MessageID == open.Last.MessageID && line.Prompt == open.Last.Prompt && line.Time.After(open.Last.Time)
+		repeats := line.MessageID == open.Last.MessageID && line.Prompt == open.Last.Prompt &&
+			line.Time.After(open.Last.Time)
 		name = line.firstName(repeats && (isRandom(line.MessageID) || line.RequestID == open.Last.RequestID))
 	case open.Last.Empty && line.hasOwnID():
 		name = line.firstName(false)

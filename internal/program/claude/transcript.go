@@ -111,7 +111,8 @@ type logParser struct {
 }
 
 func newLogParser(log transcript.Log, recorder *transcript.Recorder) transcript.Parser {
-	return &logParser{recorder: recorder, path: log.Path, calls: transcript.CallIDs{}, inlineThreads: map[string]string{}}
+	return &logParser{recorder: recorder, path: log.Path, calls: transcript.CallIDs{},
+		inlineThreads: map[string]string{}}
 }
 
 func (p *logParser) State() any { return &p.state }

@@ -103,7 +103,8 @@ func (p *logParser) record(line *logLine, conversation string, template agent.Re
 		response.ID = p.state.name(conversation, named)
 	}
 	// A copy may lack the response's first line. If only that can name it, the copy would count a second time.
-	if response.Echo && !named.hasOwnID() && (p.state.Forking || p.hasOwnLog(strings.TrimPrefix(conversation, echoPrefix))) {
+	if response.Echo && !named.hasOwnID() &&
+		(p.state.Forking || p.hasOwnLog(strings.TrimPrefix(conversation, echoPrefix))) {
 		return response.ID
 	}
 	response.Window = windowOf(p.selectedModel, response)
@@ -157,7 +158,8 @@ func (p *logParser) costState(state rawjson.Value) {
 	state.Get("modelUsage").Object(func(model []byte, totals rawjson.Value) {
 		name, _, _ := strings.Cut(string(model), "[") // as in claude-opus-5-6[1m]
 		cost := agent.SessionCost{Model: name, USD: totals.Get("costUSD").Float()}
-		for _, count := range []string{"inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"} {
+		for _, count := range []string{"inputTokens", "outputTokens", "cacheReadInputTokens",
+			"cacheCreationInputTokens"} {
 			cost.Tokens += totals.Get(count).Int()
 		}
 		p.recorder.SessionCost(cost)

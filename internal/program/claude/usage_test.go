@@ -26,7 +26,8 @@ type object = map[string]any
 func (w *logWriter) add(kind string, message, more object) *logWriter {
 	n := len(w.lines)
 	line := object{
-		"type": kind, "cwd": "/shop", "uuid": fmt.Sprint("u", n), "parentUuid": fmt.Sprint("u", n-1), "message": message,
+		"type": kind, "cwd": "/shop", "uuid": fmt.Sprint("u", n), "parentUuid": fmt.Sprint("u", n-1),
+		"message":   message,
 		"timestamp": time.Date(2026, 12, 20, 10, 0, n, 0, time.UTC),
 	}
 	for key, value := range more {
@@ -56,7 +57,8 @@ func (w *logWriter) say(input, output int) *logWriter {
 }
 
 func (w *logWriter) call(id string, input, output int) *logWriter {
-	return w.block(object{"type": "tool_use", "id": id, "name": "Bash", "input": object{"command": "make"}}, input, output)
+	return w.block(object{"type": "tool_use", "id": id, "name": "Bash", "input": object{"command": "make"}}, input,
+		output)
 }
 
 func (w *logWriter) read(t *testing.T) logtest.Collected {
@@ -70,14 +72,24 @@ func TestResponsesThatShareAnIDAreToldApart(t *testing.T) {
 		write func(*logWriter)
 		want  string
 	}{
-		"turns":                   {func(w *logWriter) { w.say(10, 1).ask().say(20, 1).ask().say(30, 1) }, "10/1 20/1 30/1"},
-		"turns of the same size":  {func(w *logWriter) { w.say(10, 1).ask().say(10, 1).ask().say(10, 1) }, "10/1 10/1 10/1"},
-		"a tool loop":             {func(w *logWriter) { w.call("a", 10, 1).result("a").call("b", 20, 2).result("b") }, "10/1 20/2"},
-		"streamed parts":          {func(w *logWriter) { w.say(10, 1).call("a", 10, 1).call("b", 10, 7) }, "10/7"},
-		"results between calls":   {func(w *logWriter) { w.call("a", 10, 1).result("a").call("b", 10, 7) }, "10/7"},
-		"usage only at the end":   {func(w *logWriter) { w.say(0, 0).call("a", 0, 0).result("a").call("b", 10, 7) }, "10/7"},
-		"an estimate at first":    {func(w *logWriter) { w.say(9, 1).call("a", 10, 7).result("a").say(20, 1) }, "10/7 20/1"},
-		"a history written again": {func(w *logWriter) { w.lines = slices.Repeat(w.say(10, 1).ask().say(10, 2).lines, 2) }, "10/1 10/2"},
+		"turns": {func(w *logWriter) { w.say(10, 1).ask().say(20, 1).ask().say(30, 1) },
+			"10/1 20/1 30/1"},
+		"turns of the same size": {func(w *logWriter) { w.say(10, 1).ask().say(10, 1).ask().say(10, 1) },
+			"10/1 10/1 10/1"},
+		"a tool loop": {func(w *logWriter) {
+			w.call("a", 10, 1).result("a").call("b", 20,
+				2).result("b")
+		}, "10/1 20/2"},
+		"streamed parts":        {func(w *logWriter) { w.say(10, 1).call("a", 10, 1).call("b", 10, 7) }, "10/7"},
+		"results between calls": {func(w *logWriter) { w.call("a", 10, 1).result("a").call("b", 10, 7) }, "10/7"},
+		"usage only at the end": {func(w *logWriter) { w.say(0, 0).call("a", 0, 0).result("a").call("b", 10, 7) },
+			"10/7"},
+		"an estimate at first": {func(w *logWriter) { w.say(9, 1).call("a", 10, 7).result("a").say(20, 1) },
+			"10/7 20/1"},
+		"a history written again": {func(w *logWriter) {
+			w.lines = slices.Repeat(w.say(10, 1).ask().say(10, 2).lines,
+				2)
+		}, "10/1 10/2"},
 	} {
 		for _, ids := range [][2]string{{"relay", ""}, {"relay", "req_1"}, {randomID, ""}} {
 			w := &logWriter{id: ids[0], request: ids[1]}
@@ -131,10 +143,11 @@ func TestAnEchoOfALaterLineCountsOnlyIfTheSubagentsLogIsGone(t *testing.T) {
 	echo := `{"type":"progress","sessionId":"s","data":{"agentId":"x","message":` + w.lines[1] + "}}\n"
 	log := logtest.Open(t, Transcript, logtest.WriteAt(t, filepath.Join(dir, "s.jsonl"), echo))
 	echoes := func() int {
-		return len(slices.DeleteFunc(logtest.Entries(t, transcript.NewReader(log, transcript.UsageOnly)), func(e agent.Entry) bool {
-			response, ok := e.(agent.Response)
-			return !ok || !response.Echo
-		}))
+		return len(slices.DeleteFunc(logtest.Entries(t, transcript.NewReader(log, transcript.UsageOnly)),
+			func(e agent.Entry) bool {
+				response, ok := e.(agent.Response)
+				return !ok || !response.Echo
+			}))
 	}
 	if got := echoes(); got != 1 {
 		t.Errorf("%d echoes without the subagent's log", got)
@@ -170,7 +183,8 @@ func TestPassesOfOneResponse(t *testing.T) {
 		want          string
 	}{
 		"one": {90, 5, []object{pass("message", "", 90, 5)}, "main 90/5 fills 90"},
-		"an advisor": {181, 9, []object{pass("message", "", 90, 4), pass("advisor_message", "wise", 100, 8), pass("message", "", 91, 5)},
+		"an advisor": {181, 9, []object{pass("message", "", 90, 4), pass("advisor_message", "wise", 100, 8),
+			pass("message", "", 91, 5)},
 			"main 181/9 fills 91, wise 100/8 fills 0"},
 		"a compaction": {20, 5, []object{pass("compaction", "", 180, 3), pass("message", "", 20, 5)},
 			"main 20/5 fills 20, main 180/3 fills 0"},
@@ -195,9 +209,12 @@ func TestPassesOfOneResponse(t *testing.T) {
 }
 
 func TestAGuessedCostIsNotTaken(t *testing.T) {
-	const line = `{"type":"cost-state","modelUsage":{"next[1m]":{"inputTokens":7,"outputTokens":3,"costUSD":0.5}},"hasUnknownModelCost":%t}`
-	log := logtest.Read(t, Transcript, logtest.Write(t, userLine("Go"), fmt.Sprintf(line, true), fmt.Sprintf(line, false)))
-	if got := logtest.Notes[agent.SessionCost](log); !slices.Equal(got, []agent.SessionCost{{Model: "next", Tokens: 10, USD: 0.5}}) {
+	const line = `{"type":"cost-state","modelUsage":{"next[1m]":{"inputTokens":7,"outputTokens":3,"costUSD":0.5}},` +
+		`"hasUnknownModelCost":%t}`
+	log := logtest.Read(t, Transcript,
+		logtest.Write(t, userLine("Go"), fmt.Sprintf(line, true), fmt.Sprintf(line, false)))
+	if got := logtest.Notes[agent.SessionCost](log); !slices.Equal(got,
+		[]agent.SessionCost{{Model: "next", Tokens: 10, USD: 0.5}}) {
 		t.Errorf("got %+v", got)
 	}
 }

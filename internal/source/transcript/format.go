@@ -12,7 +12,8 @@ import (
 	"agentwatch/internal/agent"
 )
 
-// ReadersVersion must rise with each release that reads other usage from the same logs. Stored usage is then read again.
+// ReadersVersion must rise with each release that reads other usage from the same logs. Stored usage is then
+// read again.
 // A response that keeps its ID keeps the larger of its old and new counts; see agent.Response.FormerID for the others.
 const ReadersVersion = 2
 

@@ -87,7 +87,8 @@ func (r *Recorder) Describe(info agent.SessionInfo) {
 // Response records a response's usage. One without any tokens is dropped: that is how logs write "unknown".
 func (r *Recorder) Response(response agent.Response) {
 	usage := &response.Usage
-	counts := []*int64{&usage.Input, &usage.Output, &usage.CacheRead, &usage.CacheWrite, &usage.CacheWriteHour, &response.Context}
+	counts := []*int64{&usage.Input, &usage.Output, &usage.CacheRead, &usage.CacheWrite, &usage.CacheWriteHour,
+		&response.Context}
 	for _, count := range counts {
 		if *count < 0 || *count > maxTokens {
 			*count = 0

@@ -174,7 +174,8 @@ func TestTheStatusLinePassesOnWindowAndQuota(t *testing.T) {
 	}
 	const pools = `{"model": {"id": "m"}, "rate_limits": {"seven_day_opus": {"used_percentage": 9}, "seven_day": {"used_percentage": 50},` +
 		`"spend_limit": {"used_percentage": 3}}}`
-	if line := h.run(strings.NewReader(pools), "statusline"); line != "m · 7d quota 50% · 7d Opus quota 9% · spend quota 3%\n" {
+	if line := h.run(strings.NewReader(pools),
+		"statusline"); line != "m · 7d quota 50% · 7d Opus quota 9% · spend quota 3%\n" {
 		t.Errorf("several pools gave %q", line)
 	}
 	const unknown = `{"model": {"id": "m"}, "context_window": {"used_percentage": null}, "rate_limits": {"five_hour": {"used_percentage": null}}}`

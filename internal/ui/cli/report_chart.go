@@ -159,7 +159,8 @@ func (e *env) printCharts(charts []chart, byTokens bool) {
 		}
 		for i, sum := range c.sums {
 			name := text.Fit(c.names[i], nameWidth)
-			line := fmt.Sprintf("  %s%s  %*s", name, strings.Repeat(" ", nameWidth-text.Width(name)), costWidth, c.costText(i))
+			line := fmt.Sprintf("  %s%s  %*s", name, strings.Repeat(" ", nameWidth-text.Width(name)), costWidth,
+				c.costText(i))
 			if sum.Usage.Total() == 0 {
 				line = e.paint(faint, line)
 			} else if showTokens {

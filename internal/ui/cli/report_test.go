@@ -173,7 +173,8 @@ func TestDaysBeforeTheOldestLogAreUnknown(t *testing.T) {
 		!strings.Contains(overview, "Fri 27 Mar $0.00") || strings.Contains(overview, "week before") {
 		t.Errorf("got %s", overview)
 	}
-	if long := strings.Join(strings.Fields(h.wantOutput("report --days 30")), " "); !strings.Contains(long, "to Wed 25 Mar n/a Thu") {
+	if long := strings.Join(strings.Fields(h.wantOutput("report --days 30")), " "); !strings.Contains(long,
+		"to Wed 25 Mar n/a Thu") {
 		t.Errorf("got %s", long)
 	}
 	if got := h.wantOutput("report --days 3"); strings.Contains(got, "before") {
@@ -181,11 +182,13 @@ func TestDaysBeforeTheOldestLogAreUnknown(t *testing.T) {
 	}
 	h.wantOutput("report --days 2", "nothing in the 2 days before")
 	for flags, want := range map[string]string{
-		"": "$3.00 2, n/a 7", "--days 3": "$2.00 0, $1.00 1", "--days 2": "$2.00 0, $0.00 0", "--until 2026-03-25": "n/a 7, n/a 7",
+		"": "$3.00 2, n/a 7", "--days 3": "$2.00 0, $1.00 1", "--days 2": "$2.00 0, $0.00 0",
+		"--until 2026-03-25": "n/a 7, n/a 7",
 	} {
 		var r history.Document
 		err := json.Unmarshal([]byte(h.wantOutput("report --json "+flags, `"known_since": "2026-03-26"`)), &r)
-		got := fmt.Sprintf("%s %d, %s %d", dollars(r.Total.CostUSD), r.Total.UnknownDays, dollars(r.Previous.CostUSD), r.Previous.UnknownDays)
+		got := fmt.Sprintf("%s %d, %s %d", dollars(r.Total.CostUSD), r.Total.UnknownDays,
+			dollars(r.Previous.CostUSD), r.Previous.UnknownDays)
 		if err != nil || got != want {
 			t.Errorf("%q: got %s, %v; want %s", flags, got, err, want)
 		}
@@ -197,14 +200,16 @@ func TestAPriceThatMatchesNoModelIsReported(t *testing.T) {
 	h.write(".claude/projects/p/s.jsonl", `{"type":"assistant","cwd":"/shop","timestamp":"2026-01-01T10:00:00Z",`+
 		`"message":{"id":"m","model":"local/Coder-2.5-20260101","content":[],"usage":{"input_tokens":5}}}`)
 	config := []string{"prices:"}
-	for _, key := range []string{"coder-2.5", "gpt-5", "claude-3-opus", "claude-sonet-4-5", "gpt-5*", "gpt-5-2099-01-01"} {
+	for _, key := range []string{"coder-2.5", "gpt-5", "claude-3-opus", "claude-sonet-4-5", "gpt-5*",
+		"gpt-5-2099-01-01"} {
 		config = append(config, fmt.Sprintf("  %q: {input: 1, output: 1}", key))
 	}
 	h.write(".config/agentwatch/config.yaml", config...)
 	code, stdout, stderr := h.run("report", "--json")
 	var report history.Document
 	err := json.Unmarshal([]byte(stdout), &report)
-	if got := strings.Join(report.UnmatchedPrices, " "); code != 0 || err != nil || got != "claude-sonet-4-5 gpt-5* gpt-5-2099-01-01" ||
+	if got := strings.Join(report.UnmatchedPrices, " "); code != 0 || err != nil ||
+		got != "claude-sonet-4-5 gpt-5* gpt-5-2099-01-01" ||
 		!strings.Contains(stderr, `the price for "claude-sonet-4-5" in config.yaml matches no model`) {
 		t.Errorf("exit %d, %v: %q\n%s", code, err, got, stderr)
 	}

@@ -42,7 +42,8 @@ func (m *model) drawCosts(place area) []line {
 	below := m.costPanels(report, place.width, room-mostChart)
 	rows := max(room-len(below), min(room, leastChart))
 	if len(report.Rows) == 0 {
-		chart.body = append(chart.body, centred(area{width: inner.width, height: rows}, faint.wrap("No log has any usage in these days.", inner.width))...)
+		chart.body = append(chart.body, centred(area{width: inner.width, height: rows},
+			faint.wrap("No log has any usage in these days.", inner.width))...)
 	} else {
 		chart.body = append(chart.body, dayChart(dailyCosts(report), inner.width, rows)...)
 	}
@@ -96,7 +97,8 @@ func (m *model) totals(report *api.Report, width int) (lines []line) {
 	if total.UnknownDays > 0 && report.KnownSince != nil {
 		facts = append(facts, faint.of("unknown before "+*report.KnownSince))
 	}
-	if now, before := total.CostUSD, report.Previous.CostUSD; now != nil && orZero(before) > 0 && report.Previous.UnknownDays == 0 {
+	if now, before := total.CostUSD, report.Previous.CostUSD; now != nil && orZero(before) > 0 &&
+		report.Previous.UnknownDays == 0 {
 		facts = append(facts, fact(plain.of(fmt.Sprintf("%+.0f%%", 100*(*now / *before - 1))), "on the period before"))
 	}
 	if waste := total.WasteUSD; waste != nil && *waste > 0 {

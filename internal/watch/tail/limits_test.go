@@ -111,7 +111,8 @@ func TestOnePoolsFigureNeverReplacesAnothers(t *testing.T) {
 	for range 2 {
 		w.start()
 		w.keepBooks()
-		w.expect(agent.EventQuota, "codex: codex has used 96% of its 5-hour limit", "codex: codex has used 81% of its 5-hour Spark limit",
+		w.expect(agent.EventQuota, "codex: codex has used 96% of its 5-hour limit",
+			"codex: codex has used 81% of its 5-hour Spark limit",
 			"codex-work: codex (~/.codex-work) has used 82% of its 5-hour limit")
 		if got := w.tails.Quotas(); len(got) != 3 || got[1].Limit != "codex_fox" {
 			t.Errorf("got %+v", got)

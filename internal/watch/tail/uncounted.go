@@ -85,8 +85,10 @@ func (b *books) announceGaps(now time.Time) {
 		t.lock.Unlock()
 		// Ids come again after a reboot. The hour is coarse enough that a start, reckoned from the boot, keeps it.
 		if t.isNews(fmt.Sprintf("uncounted %s %d", a.ID, a.Started.Truncate(time.Hour).Unix()), 1) {
-			message := fmt.Sprintf("The budget cannot see what %s spends: %s. To cap it, %s.", a.Name, gap.Cause, gap.Fix)
-			t.Loop.Announce(a.ID, agent.Event{Type: agent.EventBudget, Agent: a, Uncounted: true, Message: secret.Line(message)})
+			message := fmt.Sprintf("The budget cannot see what %s spends: %s. To cap it, %s.", a.Name, gap.Cause,
+				gap.Fix)
+			t.Loop.Announce(a.ID,
+				agent.Event{Type: agent.EventBudget, Agent: a, Uncounted: true, Message: secret.Line(message)})
 		}
 	}
 }

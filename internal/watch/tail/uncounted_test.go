@@ -68,20 +68,23 @@ func TestABudgetSaysThatItHasNoLogOnceTheAgentHasWorked(t *testing.T) {
 		"a first answer":        {"pi", "", time.Hour, firstAnswer / 2, []agent.State{working}, ""},
 		"a long turn":           {"pi", "", time.Hour, firstAnswer, []agent.State{working}, "no log is bound"},
 		"a whole turn":          {"codex", "", time.Hour, logDelay, []agent.State{working, idle}, "no log is bound"},
-		"no reader":             {"goose", "", time.Hour, 0, []agent.State{working, idle}, "does not read the logs of goose"},
-		"only a screen":         {"claude", "ssh", time.Hour, startUp, []agent.State{working}, "runs through ssh"},
+		"no reader": {"goose", "", time.Hour, 0, []agent.State{working, idle},
+			"does not read the logs of goose"},
+		"only a screen": {"claude", "ssh", time.Hour, startUp, []agent.State{working}, "runs through ssh"},
 	} {
 		w := bookWorld(t)
 		w.settings.Budget = config.Budget{FiveHourUSD: 5}
 		w.start()
 		for _, state := range c.states {
-			a := agent.Agent{ID: "a", Program: c.program, Via: c.via, PID: 1, State: state, Started: time.Now().Add(-c.age)}
+			a := agent.Agent{ID: "a", Program: c.program, Via: c.via, PID: 1, State: state,
+				Started: time.Now().Add(-c.age)}
 			w.tails.Follow([]*watch.Sighting{{Agent: a}})
 		}
 		for range 2 {
 			w.tails.books.announceGaps(time.Now().Add(c.later))
 		}
-		if told := w.told(agent.EventBudget); len(told) != min(len(c.want), 1) || !strings.Contains(strings.Join(told, ""), c.want) {
+		if told := w.told(agent.EventBudget); len(told) != min(len(c.want), 1) ||
+			!strings.Contains(strings.Join(told, ""), c.want) {
 			t.Errorf("%s: got %q, want %q", name, told, c.want)
 		}
 	}
