@@ -20,7 +20,7 @@ func (w *world) costs() string {
 
 func TestALoggedCostStandsInForAMissingPrice(t *testing.T) {
 	const line = `{"type":"message","timestamp":"2026-03-30T12:00:0%dZ","message":{"role":"assistant","model":%q,` +
-		`"usage":{"input":1000000,"output":0,"cost":{"total":%g}}}}` + "\n"
+		`"content":[{"type":"text","text":"Done."}],"usage":{"input":1000000,"output":0,"cost":{"total":%g}}}}` + "\n"
 	w := newWorld(t)
 	path := filepath.Join(w.home, ".pi", "agent", "sessions", "shop", "one.jsonl")
 	w.must(os.MkdirAll(filepath.Dir(path), 0o700))
