@@ -69,15 +69,14 @@ func (e *env) report(ctx context.Context, o reportOptions) error {
 		return err
 	}
 	defer db.Close()
-	projects, err := db.ProjectsWithLogs(ctx)
-	if err != nil {
-		return err
-	}
 	accounts, err := e.reach().Accounts(ctx)
 	if err != nil {
 		return err
 	}
-	accounts.Places.Projects = append(accounts.Places.Projects, projects...)
+	accounts, err = accounts.WithHistory(ctx, db)
+	if err != nil {
+		return err
+	}
 	logs, unlisted := accounts.Logs()
 	unindexed, err := e.indexLogs(ctx, db, logs)
 	if err != nil {
