@@ -85,6 +85,8 @@ type Finding struct {
 	Message  string    `json:"message"`
 	Advice   string    `json:"advice"`
 
+	// Pending is set for a risk that rests only on calls that have not returned, and so may never run.
+	Pending bool `json:"pending,omitempty"`
 	// Acknowledged is set if the user has seen it at this severity.
 	Acknowledged bool `json:"acknowledged,omitempty"`
 }

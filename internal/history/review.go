@@ -159,7 +159,7 @@ func (r *Reviewer) Review() *Review {
 	for i, finding := range review.Findings {
 		review.Findings[i].Thread = secret.Mask(finding.Thread)
 		if finding.Kind == agent.KindSecurity && r.Engine.Unfinished(finding) {
-			review.Findings[i].Message = security.AsAttempt(finding.Message)
+			review.Findings[i].Message, review.Findings[i].Pending = security.AsAttempt(finding.Message), true
 		}
 	}
 	if window := cmp.Or(r.window, r.byModel.size); review.ContextWindow == nil && window > 0 {

@@ -24,6 +24,8 @@ type matter struct {
 	// replyAtDialog is set if a turn went straight from a dialog to its end. Only a later reply then tells an approval,
 	// followed by work too brief to be seen, from a refusal.
 	replyAtDialog *string
+	// lastAsked is when the agent was last seen to ask for permission while the finding's call was pending.
+	lastAsked time.Time
 	// seen is set once the user has watched the pane since it arose.
 	seen bool
 	// ended says why it no longer holds.
@@ -110,6 +112,8 @@ func (m *matter) recheck(f *followed, mutes agent.Mutes, now time.Time) (reason 
 	switch {
 	case m.kind == agent.AlertFinding && !slices.Contains(f.OpenFindings, m.event.Finding.ID):
 		return "the finding has been acknowledged or is no longer active", false
+	case m.awaitsAnswer(f, now):
+		return "the call waits for the user's permission", true
 	case m.kind == agent.AlertTeam && m.event.To != "" && f.known != m.event.To:
 		return "the agent is now " + string(f.known), false
 	case m.kind == agent.AlertTeam:
@@ -127,6 +131,24 @@ func (m *matter) recheck(f *followed, mutes agent.Mutes, now time.Time) (reason 
 		return "the user has seen it, and moved on", false
 	}
 	return "", false
+}
+
+// dialogLag is how long a dialog may take to be seen after its call is logged, and a refusal to be read after that.
+const dialogLag = 5 * time.Second
+
+// awaitsAnswer reports whether a finding is about a call that the user may yet refuse. The dialog's own alert gives
+// the risk meanwhile.
+func (m *matter) awaitsAnswer(f *followed, now time.Time) bool {
+	if m.kind != agent.AlertFinding || !m.event.Finding.Pending {
+		return false
+	}
+	if f.State == agent.Blocked && (f.Dialog == nil || f.Dialog.Kind == agent.DialogPermission) {
+		m.lastAsked, m.replyAtDialog = now, new(f.Reply)
+	}
+	if f.State != agent.Idle && now.Sub(m.lastAsked) >= dialogLag {
+		m.replyAtDialog = nil // it works on, so the turn did not end at the dialog
+	}
+	return now.Sub(m.lastAsked) < dialogLag || now.Sub(m.raised) < dialogLag
 }
 
 // awaitsRisk reports whether the dialog's risk is about to be known.

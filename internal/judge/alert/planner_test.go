@@ -400,6 +400,46 @@ func TestFindings(t *testing.T) {
 	w.expect("credential_exfil")
 }
 
+func TestARiskThatWaitsForPermissionIsToldOnlyIfItRuns(t *testing.T) {
+	for _, allowed := range []bool{false, true} {
+		w := newWorld(t)
+		w.set("shop", agent.Blocked, "Proceed?")
+		shop := w.agents["shop"]
+		shop.Dialog.Kind, shop.OpenFindings = agent.DialogPermission, []string{"risk"}
+		w.publish(agent.Event{Type: agent.EventFinding, Agent: *shop, Finding: &agent.Finding{
+			ID: "risk", Check: "dangerous_command", Kind: agent.KindSecurity, Severity: agent.SeverityHigh, Pending: true,
+		}})
+		w.expectAfter(time.Minute, "Proceed?")
+		w.set("shop", agent.Working, "")
+		w.expectAfter(2 * time.Second)
+		if allowed {
+			w.expectAfter(dialogLag, "dangerous_command")
+			continue
+		}
+		shop.OpenFindings = nil
+		w.publish()
+		w.expectAfter(time.Minute)
+	}
+}
+
+// Codex logs a refusal as it does an interrupt, so the finding stays.
+func TestARiskIsNotToldIfTheTurnEndedAtItsDialog(t *testing.T) {
+	w := newWorld(t)
+	w.set("shop", agent.Working, "")
+	shop := w.agents["shop"]
+	shop.OpenFindings = []string{"risk"}
+	w.publish(agent.Event{Type: agent.EventFinding, Agent: *shop, Finding: &agent.Finding{
+		ID: "risk", Check: "dangerous_command", Kind: agent.KindSecurity, Severity: agent.SeverityHigh, Pending: true,
+	}})
+	w.expectAfter(2 * time.Second)
+	w.set("shop", agent.Blocked, "Proceed?")
+	shop.Dialog.Kind = agent.DialogPermission
+	w.publish()
+	w.expectAfter(time.Minute, "Proceed?")
+	w.set("shop", agent.Idle, "")
+	w.expectAfter(time.Minute)
+}
+
 func TestFindingsOnTheSameStepsGiveOneAlert(t *testing.T) {
 	w := newWorld(t)
 	w.set("shop", agent.Working, "")
