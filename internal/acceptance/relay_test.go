@@ -89,7 +89,9 @@ func TestAScriptThatHostsAnAgent(t *testing.T) {
 	u := newUser(t)
 	u.Require("node")
 	u.WriteFile("idle", idleScreen)
-	u.WriteFile("host.js", `console.clear(); console.log(require('fs').readFileSync(process.argv[2], 'utf8')); process.stdin.resume()`)
+	u.WriteFile("host.js", `console.clear()
+console.log(require('fs').readFileSync(process.argv[2], 'utf8'))
+process.stdin.resume()`)
 	p := u.Shell(lab.Options{})
 	p.Submit("node ~/host.js ~/idle")
 	p.WaitFor("for shortcuts")
@@ -99,7 +101,9 @@ func TestAScriptThatHostsAnAgent(t *testing.T) {
 
 	// Once the agent's own file names the process, it is an agent like any other.
 	u.sessionFile(a.PID, `"status": "busy"`)
-	proved := u.await(p, "its own folder", func(a *agent.Agent) bool { return a.Dir == lab.Project && a.State == agent.Working })
+	proved := u.await(p, "its own folder", func(a *agent.Agent) bool {
+		return a.Dir == lab.Project && a.State == agent.Working
+	})
 	equal(t, "via", proved.Via, "")
 	equal(t, "id", proved.ID, a.ID)
 }

@@ -33,7 +33,8 @@ func (l *loop) takeStarts(started []*proc.Process) {
 	agents := l.watcher.Detectors.Agents()
 	isNews := func(p *proc.Process) bool {
 		_, isRelay := p.Relay()
-		return p.IsTmuxServer() || l.byPID(p.PID) == nil && (isRelay || classify(p, agents).role == screen.RoleInteractive)
+		mayShowAgent := isRelay || classify(p, agents).role == screen.RoleInteractive
+		return p.IsTmuxServer() || mayShowAgent && l.byPID(p.PID) == nil
 	}
 	if !slices.ContainsFunc(started, isNews) {
 		return
@@ -95,15 +96,15 @@ func (l *loop) followRelays(subjects []*subject, servers []serverLook) []*subjec
 			l.relayed[pid], l.redirect = &relayedPane{relay: r}, true
 		}
 	}
-	subjects = l.watcher.addRelayed(l.ctx, l.processes, subjects, servers, relays, func(pane *tmux.Pane) screen.Detector {
-		return l.relayed[pane.PID].shown
-	})
+	shown := func(pane *tmux.Pane) screen.Detector { return l.relayed[pane.PID].shown }
+	subjects = l.watcher.addRelayed(l.ctx, l.processes, subjects, servers, relays, shown)
 	return slices.DeleteFunc(subjects, l.awaitsScreen)
 }
 
 // awaitsScreen reports whether a new agent without a pane may be about to appear in a relay's.
 func (l *loop) awaitsScreen(s *subject) bool {
-	if s.pane != nil || time.Since(s.running.launcher().Started) > unclearLinger || l.byPID(s.running.launcher().PID) != nil {
+	launcher := s.running.launcher()
+	if s.pane != nil || time.Since(launcher.Started) > unclearLinger || l.byPID(launcher.PID) != nil {
 		return false
 	}
 	for _, r := range l.relayed {

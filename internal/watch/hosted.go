@@ -18,15 +18,14 @@ func (w *Watcher) withHosted(table *proc.Table, agents []*running) []*running {
 		}
 	}
 	for _, p := range table.All() {
-		if p.Terminal == "" || !p.IsJavaScript() || slices.ContainsFunc(table.Lineage(p.PID), func(above *proc.Process) bool {
-			return isAgent[above] && above.Terminal == p.Terminal
-		}) {
+		isItsAgent := func(above *proc.Process) bool { return isAgent[above] && above.Terminal == p.Terminal }
+		if p.Terminal == "" || !p.IsJavaScript() || slices.ContainsFunc(table.Lineage(p.PID), isItsAgent) {
 			continue
 		}
 		processes := []*proc.Process{p}
+		script := session.Running{Processes: processes, Places: w.placesOf(p.PID), Now: w.Now()}
 		for _, name := range program.NameTheirProcess {
-			// A file that cannot be read names no process.
-			report, _ := program.Sessions[name](session.Running{Processes: processes, Places: w.placesOf(p.PID), Now: w.Now()})
+			report, _ := program.Sessions[name](script) // a file that cannot be read names no process
 			if detector := w.Detectors.Find(name); detector != nil && report.PID == p.PID {
 				agents = append(agents, &running{detector: detector, processes: processes})
 			}

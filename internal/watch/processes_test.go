@@ -95,8 +95,10 @@ func TestLookAlikesAreNoAgents(t *testing.T) {
 	jobs := map[string]string{}
 	for _, line := range []string{
 		"vim|claude.md", "vim|/u/bin/claude", "grep|codex", "man|claude > less", "tail|-f|/u/.local/share/claude/versions/log",
-		"claude-monitor", "claude-code-router", "codex-switch", "pi-hole", "/u/bin/pi-3.14", "gemini-server", "opencode-wrapper",
-		"/Applications/Claude.app/Contents/MacOS/Claude", "node|/u/claude/server.js", "node|lint.js|/u/bin/claude",
+		"claude-monitor", "claude-code-router", "codex-switch", "pi-hole", "/u/bin/pi-3.14", "gemini-server",
+		"opencode-wrapper",
+		"/Applications/Claude.app/Contents/MacOS/Claude",
+		"node|/u/claude/server.js", "node|lint.js|/u/bin/claude",
 		"bash|-euc|claude", "bun|--cwd|/work/codex|run|dev", "npm install -g @openai/codex", "git|-C|/u/codex|status",
 	} {
 		jobs[line] = ""
@@ -160,7 +162,9 @@ func BenchmarkFindAgentsAmong1000Processes(b *testing.B) {
 	var processes []*proc.Process
 	for pid := range 1000 {
 		const file = "/usr/libexec/gnome-session-binary"
-		processes = append(processes, &proc.Process{PID: pid, Name: "gnome-session-b", Executable: file, Args: []string{file}})
+		processes = append(processes, &proc.Process{
+			PID: pid, Name: "gnome-session-b", Executable: file, Args: []string{file},
+		})
 	}
 	table := proc.NewTable(processes)
 	for b.Loop() {

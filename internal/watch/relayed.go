@@ -106,7 +106,9 @@ func (w *Watcher) addRelayed(
 			if r == nil {
 				continue
 			}
-			own := slices.IndexFunc(subjects, func(s *subject) bool { return w.hasInherited(table, s, r, server.server, pane) })
+			own := slices.IndexFunc(subjects, func(s *subject) bool {
+				return w.hasInherited(table, s, r, server.server, pane)
+			})
 			if own >= 0 {
 				subjects[own].pane, subjects[own].server, subjects[own].inTmux = pane, server.server, true
 			} else if detector := shown(pane); detector != nil {
@@ -188,7 +190,8 @@ func (r *running) wrappedRelay(table *proc.Table) *relay {
 
 func (r *relay) evidence(program string) agent.Evidence {
 	return agent.Evidence{Source: agent.SourceProcess, Note: fmt.Sprintf(
-		"no process of %s can be seen; it is listed from the screen that %s (%d) shows", program, r.Name, r.process.PID)}
+		"no process of %s can be seen; it is listed from the screen that %s (%d) shows",
+		program, r.Name, r.process.PID)}
 }
 
 // describe marks the agent as relayed. Its name is its destination, as it has no project here.

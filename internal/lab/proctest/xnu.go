@@ -112,7 +112,8 @@ func XNU(uid int, processes []Process) proc.XNU {
 	return proc.XNU{Sysctl: func(name string, args ...int) (buffer []byte, err error) {
 		for _, p := range processes {
 			switch {
-			case name == "kern.proc.all", name == "kern.proc.pid" && p.PID == args[0], name == "kern.proc.uid" && p.UID == args[0]:
+			case name == "kern.proc.all", name == "kern.proc.pid" && p.PID == args[0],
+				name == "kern.proc.uid" && p.UID == args[0]:
 				buffer = append(buffer, p.kinfo()...)
 			case name == "kern.procargs2" && p.PID == args[0] && p.UID == uid && !p.Zombie:
 				return p.procArgs(), nil

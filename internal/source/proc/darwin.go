@@ -54,7 +54,7 @@ func parentOf(pid int) int {
 }
 
 // newPIDs gives the pids of this user's processes that have started since the last call.
-func (s *Starts) newPIDs() []int { return s.notListedBefore(kernel.pidsOf(os.Getuid())) }
+func (s *Starts) newPIDs() []int { return s.notListedBefore(kernel.PIDsOf(os.Getuid())) }
 
 // isProcess is always true, as threads have no pids here.
 func isProcess(int) bool { return true }

@@ -35,7 +35,9 @@ var (
 		flags:    "--name", verbs: "exec run attach start",
 	}
 	kubectlSyntax = relaySyntax{switches: "-i -t -q --stdin --tty --rm --quiet", verbs: "exec attach run debug rsh"}
-	sudoSyntax    = relaySyntax{switches: "-A -E -H -i -k -n -P -S -s --login --shell --preserve-env", flags: "-u --user"}
+	sudoSyntax    = relaySyntax{
+		switches: "-A -E -H -i -k -n -P -S -s --login --shell --preserve-env", flags: "-u --user",
+	}
 	// shellSyntax is that of the many tools whose subcommand opens a shell somewhere.
 	shellSyntax = relaySyntax{switches: "-i -t", verbs: "ssh shell exec enter console"}
 )
@@ -71,7 +73,8 @@ func (p *Process) Relay() (Relay, bool) {
 			name = strings.TrimSuffix(name, suffix)
 		}
 		if syntax, found := relays[name]; found {
-			return Relay{strings.TrimSuffix(name, "-client"), syntax.destination(args), !slices.Contains(networkRelays, name)}, true
+			local := !slices.Contains(networkRelays, name)
+			return Relay{strings.TrimSuffix(name, "-client"), syntax.destination(args), local}, true
 		}
 	}
 	return Relay{}, false

@@ -69,7 +69,8 @@ func (x XNU) One(pid int) *Process {
 	return x.process(record)
 }
 
-func (x XNU) pidsOf(uid int) (pids []int) {
+// PIDsOf lists a user's processes without reading their arguments.
+func (x XNU) PIDsOf(uid int) (pids []int) {
 	records, _ := x.records("kern.proc.uid", uid) // the next whole reading reports a failure
 	for record := range slices.Chunk(records, kinfoSize) {
 		pids = append(pids, int32At(record, kinfoPID))

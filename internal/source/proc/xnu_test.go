@@ -19,9 +19,11 @@ func TestXNUListsProcesses(t *testing.T) {
 	script := "/Users/dev/Library/Application Support/fnm/bin/gemini"
 	kernel := proctest.XNU(uid, []proctest.Process{
 		{PID: 0, Name: "kernel_task"},
-		{PID: 512, Parent: 411, Group: 510, UID: uid, Name: "node", Executable: "/missing/node", Started: started.Unix(),
-			Args: []string{"node", script, "", "update the README"}, Env: []string{"A=b"}, Terminal: 7, TerminalGroup: 510},
-		{PID: 600, Group: 600, UID: uid, Name: "a-name-of-more-than-16", Terminal: 7, TerminalGroup: 510, Stopped: true},
+		{PID: 512, Parent: 411, Group: 510, UID: uid, Name: "node", Executable: "/missing/node",
+			Args: []string{"node", script, "", "update the README"}, Env: []string{"A=b"},
+			Started: started.Unix(), Terminal: 7, TerminalGroup: 510},
+		{PID: 600, Group: 600, UID: uid, Name: "a-name-of-more-than-16",
+			Terminal: 7, TerminalGroup: 510, Stopped: true},
 		{PID: 601, UID: uid, Zombie: true},
 		{PID: 700, UID: 0, Name: "sudo", Args: []string{"sudo", "-i"}},
 	})
@@ -43,6 +45,9 @@ func TestXNUListsProcesses(t *testing.T) {
 	if p := table.Get(700); p.Name != "sudo" || p.Args != nil || p.Terminal != "" || p.Foreground {
 		t.Errorf("another user's is %+v", p)
 	}
+	if pids := kernel.PIDsOf(uid); !slices.Equal(pids, []int{512, 600, 601}) {
+		t.Errorf("the user has %v", pids)
+	}
 	if kernel.One(601) != nil || kernel.One(999) != nil {
 		t.Error("a process that has ended is read")
 	}
@@ -54,10 +59,10 @@ func TestXNUPartsArgumentsFromTheEnvironment(t *testing.T) {
 		process proctest.Process
 		want    []string
 	}{
-		"an argument like a variable": {proctest.Process{Args: []string{"env", "HOME=/x", "a"}}, []string{"env", "HOME=/x", "a"}},
-		"an empty name":               {proctest.Process{Args: []string{"", "-p"}}, []string{"", "-p"}},
-		"a short title":               {proctest.Process{Args: []string{"node", "/bin/pi", "-c"}, Title: "pi"}, []string{"pi"}},
-		"a title that fills the area": {
+		"like a variable": {proctest.Process{Args: []string{"env", "HOME=/x", "a"}}, []string{"env", "HOME=/x", "a"}},
+		"an empty name":   {proctest.Process{Args: []string{"", "-p"}}, []string{"", "-p"}},
+		"a short title":   {proctest.Process{Args: []string{"node", "/bin/pi", "-c"}, Title: "pi"}, []string{"pi"}},
+		"a long title": {
 			proctest.Process{Args: []string{"node", "a", "b", "c", "d"}, Title: "npm exec a"}, []string{"npm exec a"},
 		},
 	} {
@@ -81,7 +86,8 @@ func TestXNUPartsArgumentsFromTheEnvironment(t *testing.T) {
 
 func TestXNUWithoutTheEnvironmentOfARestrictedProgram(t *testing.T) {
 	kernel := proctest.XNU(uid, []proctest.Process{
-		{PID: 9, UID: uid, Executable: "/bin/zsh", Args: []string{"-zsh", "-l"}, Env: []string{"A=b"}, Restricted: true},
+		{PID: 9, UID: uid, Executable: "/bin/zsh", Args: []string{"-zsh", "-l"}, Env: []string{"A=b"},
+			Restricted: true},
 	})
 	if args := kernel.One(9).Args; !slices.Equal(args, []string{"-zsh", "-l"}) || kernel.Getenv(9, "A") != "" {
 		t.Errorf("got %q", args)
@@ -119,7 +125,9 @@ func TestXNUFindsTheSocketOfATmuxServer(t *testing.T) {
 		"TMUX=/outer,1,0|tmux|-L|inner|new|-s|-S": "/tmp/tmux-501/inner",
 	} {
 		words := strings.Split(line, "|")
-		kernel := proctest.XNU(uid, []proctest.Process{{PID: 9, Parent: 1, UID: uid, Name: "tmux", Env: words[:1], Args: words[1:]}})
+		kernel := proctest.XNU(uid, []proctest.Process{
+			{PID: 9, Parent: 1, UID: uid, Name: "tmux", Env: words[:1], Args: words[1:]},
+		})
 		if server := kernel.One(9); !server.IsTmuxServer() || kernel.TmuxSocket(server) != want {
 			t.Errorf("%s listens at %q, want %q", line, kernel.TmuxSocket(server), want)
 		}

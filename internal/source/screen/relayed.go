@@ -56,7 +56,7 @@ func (c Catalog) ReadRelayed(program string, s *Screen) Reading {
 	if reading.State == agent.Unknown || !c.EndsInPrompt(s) && c.isLive(s, &reading) {
 		return reading
 	}
-	return Reading{Program: program, State: agent.Unknown, Screen: agent.ScreenUnknown, Detail: "No longer on the screen"}
+	return Reading{Program: program, State: agent.Unknown, Screen: agent.ScreenUnknown, Detail: "No longer shown"}
 }
 
 // isLive reports whether nothing but the agent has drawn below its box or its dialog. The screen has just been read.
