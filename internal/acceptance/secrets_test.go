@@ -132,4 +132,20 @@ func TestAnAlertCarriesNoDraft(t *testing.T) {
 	gate.Release()
 	u.WaitUntil("the end of the turn is posted", func() bool { return strings.Contains(hook.text(), "Thought.") })
 	lacks(t, "the webhook", hook.text(), "second thoughts")
+
+	// What is typed into a dialog is a draft too.
+	u.Must("agentwatch", "daemon", "stop")
+	p.Keys("C-u")
+	p.WaitGone("second thoughts")
+	p.Ask("Ask me", model.Call(model.Ask{{Header: "Store", Text: "Which store?", Options: []string{"Redis", "Files"}}}))
+	u.awaitState(p, agent.Blocked)
+	p.WaitFor(`Which store\?`)
+	u.WaitUntil("the cursor is in the field", func() bool {
+		p.Keys("3")
+		return strings.Contains(p.Capture(), "❯ 3.")
+	})
+	p.Paste("third thoughts")
+	u.Must("agentwatch", "daemon", "start")
+	u.WaitUntil("the question is posted", func() bool { return strings.Contains(hook.text(), "Which store?") })
+	lacks(t, "the webhook", hook.text(), "third thoughts")
 }

@@ -235,7 +235,9 @@ func (s *surroundings) label() word {
 	gap := s.text[last.end:s.start]
 	// After `user.id }, ` comes the next argument.
 	endsValue := strings.ContainsAny(gap, "};") || strings.HasPrefix(gap, ",") || strings.Contains(gap, "),")
-	if endsValue || len(gap) > labelReach && strings.Trim(gap, " \t.:=|\"'") != "" {
+	// In f("sha256", X) the word is an argument too, but in ["--hash", X] it is a name.
+	isArgument := last.cue == cueHash && strings.Contains(gap, ",") && !strings.HasSuffix(s.text[:last.start], "-")
+	if endsValue || isArgument || len(gap) > labelReach && strings.Trim(gap, " \t.:=|\"'") != "" {
 		return word{}
 	}
 	return last
