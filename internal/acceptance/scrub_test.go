@@ -26,7 +26,8 @@ func TestScrubTakesASessionAndKeepsItsCopyFromTheLogs(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	p := u.StartClaude(lab.Options{Settings: `{"permissions": {"allow": ["Bash"]}}`})
-	p.Ask("The password is "+madeUpPassword, model.Call(model.Shell{Command: "echo " + madeUpPassword}), model.Say("Done."))
+	p.Ask("The password is "+madeUpPassword, model.Call(model.Shell{Command: "echo " + madeUpPassword}),
+		model.Say("Done."))
 	p.WaitFor(`Done\.`)
 	a := u.await(p, "the reply is logged", func(a *agent.Agent) bool { return a.Reply == "Done." })
 	id, log := *a.SessionID, *a.Transcript

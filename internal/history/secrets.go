@@ -56,7 +56,7 @@ func callOf(step *agent.Step) secret.Call {
 // logs give away.
 func LearnForSharing(ctx context.Context, log transcript.Log, sharing *secret.Sharing) error {
 	reader := transcript.NewReader(log, transcript.Steps)
-	reader.LineLimit = 16 << 20 // a longer line is scrubbed as text, which takes no memory
+	reader.LineLimit = 16 << 20                    // a longer line is scrubbed as text, which takes no memory
 	_ = reader.Read(ctx, func(entry agent.Entry) { // a log that is not understood is still scrubbed as text
 		switch e := entry.(type) {
 		case agent.Prompt:
@@ -96,13 +96,15 @@ func parentAndSiblings(log transcript.Log, info agent.SessionInfo) []transcript.
 	dir, _ := filepath.Abs(log.Path) // without it, only the file itself is searched
 	for range levels {
 		dir = filepath.Dir(dir)
-		paths = append(paths, transcript.FilesIn(dir, func(path string) bool { return strings.Contains(filepath.Base(path), id) })...)
+		paths = append(paths, transcript.FilesIn(dir,
+			func(path string) bool { return strings.Contains(filepath.Base(path), id) })...)
 	}
 	for i, path := range paths {
 		logs, _ := transcript.Formats{log.Format}.Identify(path) // a file of another kind is no parent
 		at := slices.IndexFunc(logs, func(l transcript.Log) bool { return l.Session == id || i > 0 && l.Session == "" })
 		if at >= 0 && logs[at].Key() != log.Key() {
-			return slices.DeleteFunc(append(Subagents(logs[at]), logs[at]), func(l transcript.Log) bool { return l.Key() == log.Key() })
+			return slices.DeleteFunc(append(Subagents(logs[at]), logs[at]),
+				func(l transcript.Log) bool { return l.Key() == log.Key() })
 		}
 	}
 	return nil
@@ -177,7 +179,7 @@ func (f *followedLog) read(ctx context.Context, known *secret.Known) error {
 // caller's own.
 func (r *Review) MaskKnown(known *secret.Known) {
 	r.secrets = known
-	r.Summary.maskKnown(known)
+	r.Title = known.MaskKnown(r.Title)
 	if r.Tests != nil {
 		r.Tests.Command = known.MaskKnown(r.Tests.Command)
 	}
@@ -204,10 +206,8 @@ func maskRequest(request *opinion.Request, known *secret.Known) {
 	}
 }
 
-func (s *Summary) maskKnown(known *secret.Known) { s.Title = known.MaskKnown(s.Title) }
-
 func (t *Timeline) maskKnown(known *secret.Known) {
-	t.Summary.maskKnown(known)
+	t.Title = known.MaskKnown(t.Title)
 	for i := range t.Marks {
 		t.Marks[i].Text = known.MaskKnown(t.Marks[i].Text)
 	}

@@ -24,16 +24,20 @@ func claudeLines(agentID, prompt string, commands ...string) string {
 	var log strings.Builder
 	add := func(kind string, message any) {
 		line, _ := json.Marshal(map[string]any{
-			"sessionId": secretSession, "agentId": agentID, "isSidechain": agentID != "", "cwd": "/home/dev/shop", "version": "2.1.80",
+			"sessionId": secretSession, "agentId": agentID, "isSidechain": agentID != "", "cwd": "/home/dev/shop",
+			"version":   "2.1.80",
 			"timestamp": "2026-01-01T10:00:00Z", "type": kind, "uuid": fmt.Sprint(log.Len()), "message": message,
 		})
 		log.WriteString(string(line) + "\n")
 	}
 	for i, command := range commands {
 		id := fmt.Sprint("t", i)
-		call := map[string]any{"type": "tool_use", "id": id, "name": "Bash", "input": map[string]string{"command": command}}
-		add("assistant", map[string]any{"id": "m" + id, "role": "assistant", "model": "claude-sonnet-4-5", "content": []any{call}})
-		result := map[string]any{"type": "tool_result", "tool_use_id": id, "content": "error: no " + plainPassword, "is_error": true}
+		call := map[string]any{"type": "tool_use", "id": id, "name": "Bash",
+			"input": map[string]string{"command": command}}
+		add("assistant", map[string]any{"id": "m" + id, "role": "assistant", "model": "claude-sonnet-4-5",
+			"content": []any{call}})
+		result := map[string]any{"type": "tool_result", "tool_use_id": id, "content": "error: no " + plainPassword,
+			"is_error": true}
 		add("user", map[string]any{"role": "user", "content": []any{result}})
 	}
 	add("user", map[string]any{"role": "user", "content": prompt})
@@ -63,11 +67,13 @@ func TestAValueIsMaskedBeforeAndBeyondTheLogThatGivesItAway(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		request := opinion.Request{Goal: command, Actions: []string{command}, Findings: []opinion.Finding{{Excerpts: []string{command}}}}
+		request := opinion.Request{Goal: command, Actions: []string{command},
+			Findings: []opinion.Finding{{Excerpts: []string{command}}}}
 		maskRequest(&request, review.secrets)
 		for what, shown := range map[string]any{"steps": timeline, "findings": review, "opinion": request} {
 			encoded, _ := json.Marshal(shown)
-			if text := string(encoded); strings.Contains(text, plainPassword) || !strings.Contains(text, "bob [REDACTED:password]") {
+			if text := string(encoded); strings.Contains(text, plainPassword) ||
+				!strings.Contains(text, "bob [REDACTED:password]") {
 				t.Errorf("%s, %s: %s", name, what, text)
 			}
 		}
@@ -79,7 +85,8 @@ func TestASecretReaderGoesOnWhereItStopped(t *testing.T) {
 	path := logtest.WriteAt(t, filepath.Join(t.TempDir(), secretSession+".jsonl"), first)
 	known := &secret.Known{}
 	reader := NewSecretReader(logtest.Open(t, claude.Transcript, path), known)
-	for _, stage := range []struct{ added, want string }{{"", plainPassword}, {claudeLines("", "The password is "+plainPassword), "[REDACTED:password]"}} {
+	for _, stage := range []struct{ added, want string }{{"", plainPassword},
+		{claudeLines("", "The password is "+plainPassword), "[REDACTED:password]"}} {
 		logtest.WriteAt(t, path, first+stage.added)
 		if err := reader.Read(t.Context(), true); err != nil || known.MaskKnown(plainPassword) != stage.want {
 			t.Errorf("got %s, %v; want %s", known.MaskKnown(plainPassword), err, stage.want)

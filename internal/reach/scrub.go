@@ -42,7 +42,8 @@ func (sc Scope) IsAmongLogs(dir string) bool {
 		}
 	}
 	slices.Sort(roots)
-	return slices.ContainsFunc(slices.Compact(roots), func(root string) bool { return strings.HasPrefix(dir+"/", realPath(root)+"/") })
+	return slices.ContainsFunc(slices.Compact(roots),
+		func(root string) bool { return strings.HasPrefix(dir+"/", realPath(root)+"/") })
 }
 
 func realPath(path string) string {

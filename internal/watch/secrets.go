@@ -57,7 +57,8 @@ type turnMark struct {
 
 func (s *subject) turnMark() turnMark {
 	t := s.turn
-	mark := turnMark{logged: t.Logged, prompt: len(t.Prompt.Text), lastStep: t.LastStep, reply: len(t.Reply), pending: len(t.Pending)}
+	mark := turnMark{logged: t.Logged, prompt: len(t.Prompt.Text), lastStep: t.LastStep, reply: len(t.Reply),
+		pending: len(t.Pending)}
 	if s.reading != nil && s.reading.Dialog != nil {
 		mark.dialog = s.reading.Dialog.Fingerprint
 	}
@@ -88,9 +89,11 @@ func (s *subject) startReadingSecrets(ctx context.Context, now time.Time, wake f
 		return false
 	}
 	mark, isFirst := s.turnMark(), t.logKey != s.binding.Log.Key()
-	isDelegating := slices.ContainsFunc(s.turn.Pending, func(step *agent.Step) bool { return step.Kind == agent.StepSubagent })
+	isDelegating := slices.ContainsFunc(s.turn.Pending,
+		func(step *agent.Step) bool { return step.Kind == agent.StepSubagent })
 	subagents := isFirst || isDelegating && now.Sub(t.subagentsRead) > subagentSecretsEvery ||
-		(s.turn.Delegated || mark.dialog != "") && (mark.reply != t.seen.reply || mark.dialog != t.seen.dialog || mark.pending != t.seen.pending)
+		(s.turn.Delegated || mark.dialog != "") &&
+			(mark.reply != t.seen.reply || mark.dialog != t.seen.dialog || mark.pending != t.seen.pending)
 	if mark == t.seen && !subagents {
 		return false
 	}
@@ -160,7 +163,10 @@ func (w *Watcher) learnAllSecrets(ctx context.Context, subjects []*subject) {
 		s.learnShownSecrets()
 		if w.onJudged == nil && !s.mayShowSecret() {
 			s.secrets.known.SetIncomplete(s.turn != nil)
-		} else if s.startReadingSecrets(ctx, w.Now(), w.onJudged) {
+			return
+		}
+		isLight := s.startReadingSecrets(ctx, w.Now(), w.onJudged)
+		if isLight {
 			s.secrets.await(waiting)
 		} else {
 			late.Go(func() { s.secrets.await(waiting) })

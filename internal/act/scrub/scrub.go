@@ -99,7 +99,8 @@ func (s *scrubber) learn(w window) (int, error) {
 		return w.to, nil
 	}
 	for _, found := range findHomeUsers(view.Text) {
-		if isWhole(found.start, found.end) && strings.ContainsAny(view.Text[found.end:min(found.end+1, len(view.Text))], `/\`) {
+		if isWhole(found.start, found.end) && strings.ContainsAny(view.Text[found.end:min(found.end+1, len(view.Text))],
+			`/\`) {
 			s.learnUser(view.Text[found.start:found.end])
 		}
 	}
@@ -165,7 +166,8 @@ func (s *scrubber) replace(w window, line int) (string, int) {
 		out.WriteString(w.text[done:start])
 		line += strings.Count(w.text[done:start], "\n")
 		quote := quoteForNumber(w.text, start, end)
-		out.WriteString(quote + s.placeholder(cmp.Or(found.value, view.Text[found.start:found.end]), found.kind, line) + quote)
+		out.WriteString(quote + s.placeholder(cmp.Or(found.value, view.Text[found.start:found.end]), found.kind,
+			line) + quote)
 		line += strings.Count(w.text[start:end], "\n")
 		done = end
 	}

@@ -14,7 +14,8 @@ const (
 )
 
 // sharedAccounts name no person, and are words that a log uses for other things.
-var sharedAccounts = strings.Fields(`user users root home admin administrator test tester node runner ubuntu debian vscode
+var sharedAccounts = strings.Fields(`user users root home admin administrator test tester node runner ubuntu debian
+	vscode
 	guest demo work build deploy docker agent assistant claude codex gemini developer project projects username name
 	example sandbox workspace default public data code main true false null text type tool system index`)
 
@@ -38,7 +39,8 @@ func (u userNames) find(text string) []span {
 		var found []span
 		for start := range offsets(text, name) {
 			end := start + len(name)
-			isWord := startsWord(text, start) && !secret.IsEscaped(text, start) && (end == len(text) || !ascii.IsAlnum(text[end]))
+			isWord := startsWord(text, start) && !secret.IsEscaped(text, start) &&
+				(end == len(text) || !ascii.IsAlnum(text[end]))
 			if isWord && !strings.HasPrefix(strings.TrimLeft(text[end:], `\`), `":`) {
 				found = append(found, span{start: start, end: end, kind: KindUser})
 			}

@@ -18,7 +18,9 @@ func Exports(t *testing.T, log transcript.Log, write func(context.Context, trans
 		t.Fatal(err)
 	}
 	got, want := ReadText(t, as, exported.String()), Collect(t, log)
-	if len(Describe(want)) == 0 || !reflect.DeepEqual(Describe(got), Describe(want)) || got.Usage() != want.Usage() || got.Session.ID != want.Session.ID {
-		t.Errorf("%s: got %q with %+v, want %q with %+v", log.Key(), Describe(got), got.Usage(), Describe(want), want.Usage())
+	if len(Describe(want)) == 0 || !reflect.DeepEqual(Describe(got), Describe(want)) || got.Usage() != want.Usage() ||
+		got.Session.ID != want.Session.ID {
+		t.Errorf("%s: got %q with %+v, want %q with %+v", log.Key(), Describe(got), got.Usage(), Describe(want),
+			want.Usage())
 	}
 }

@@ -40,13 +40,15 @@ func (w *exportWriter) message(m message) {
 		}
 	}
 	if m.info.Complete() {
-		w.write(fmt.Appendf(nil, `{"info":%s,"parts":[%s]}`, withField(m.info, "id", quoted(m.id)), bytes.Join(parts, []byte(","))))
+		w.write(fmt.Appendf(nil, `{"info":%s,"parts":[%s]}`, withField(m.info, "id", quoted(m.id)),
+			bytes.Join(parts, []byte(","))))
 	}
 }
 
 func (w *exportWriter) record(r record) {
 	if r.Complete() {
-		w.write(withField(withField(withField(r.Value, "content", r.content), "type", quoted(r.kind)), "id", quoted(r.id)))
+		w.write(withField(withField(withField(r.Value, "content", r.content), "type", quoted(r.kind)), "id",
+			quoted(r.id)))
 	}
 }
 

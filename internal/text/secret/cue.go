@@ -22,26 +22,27 @@ const (
 var cueWords = func() map[string]cue {
 	table := map[string]cue{}
 	for kind, words := range map[cue]string{
-		cueHash: `commit commits sha shas hash hashes checksum checksums chksum digest integrity md sum shasum etag fingerprint
-			thumbprint rev revision ref refs oid head tree blob parent merge merged revert reverts rebase cherry checkout bisect
-			branch tag git gist index image images container layer layers sandbox blake crc cksum resolved reference tx txn txid
-			transaction block build built version release snapshot cache cached trace traceparent span serial uuid guid pr diff
-			deleted untagged switching repo repository upstream origin hexpm`,
-		cueID: `id ids identifier uid ulid cuid oid arn address addr contract public pub pubkey publishable nonce cursor request
-			correlation slug kid thread run job task order invoice boundary class classname cid sku model video watch tmp
-			temp folder dir directory file filename path pod volume bucket host hostname recipient peer encrypted
-			document spreadsheet dataset project workspace tenant customer deployment`,
-		cueAccount: `login logon signin log sign user username users usr admin administrator root account acct connect
-			authenticate authenticated auth authorization authorize oauth session sess sid cookie cookies webhook hook hooks
-			vault wifi ssid vpn smtp imap ftp sftp ssh ldap database db sql sqlplus mysql psql postgres mongo redis unlock
-			decrypt encrypt license licence seed code otp totp mfa access signing signature hmac keystore keychain invite
-			reset verify activation recovery private sensitive secure register registration alias tokens keys jwt api ping
-			webhooks community`,
-		cueToken: `token secret secrets key apikey appid appkey accesskey secretkey privatekey privkey authkey authtoken
-			accesstoken bearer credential credentials creds cred pat salt pepper psk sessionid jsessionid phpsessid dsn
-			securestring secretstring clave chave jeton geheimnis`,
-		cuePassword: `password passwords passwd passphrase passcode pass pwd pw pword htpasswd chpasswd smbpasswd identified
-			passwort kennwort wachtwoord senha passe parola contrasena heslo haslo salasana adgangskode sifre`,
+		cueHash: `commit commits sha shas hash hashes checksum checksums chksum digest integrity md sum shasum etag
+			fingerprint thumbprint rev revision ref refs oid head tree blob parent merge merged revert reverts rebase
+			cherry checkout bisect branch tag git gist index image images container layer layers sandbox blake crc cksum
+			resolved reference tx txn txid transaction block build built version release snapshot cache cached trace
+			traceparent span serial uuid guid pr diff deleted untagged switching repo repository upstream origin hexpm`,
+		cueID: `id ids identifier uid ulid cuid arn address addr contract public pub pubkey publishable nonce cursor
+			request correlation slug kid thread run job task order invoice boundary class classname cid sku model video
+			watch tmp temp folder dir directory file filename path pod volume bucket host hostname recipient peer
+			encrypted document spreadsheet dataset project workspace tenant customer deployment`,
+		cueAccount: `login logon signin log sign user username users usr admin administrator root account acct
+			connect authenticate authenticated auth authorization authorize oauth session sess sid cookie cookies
+			webhook hook hooks vault wifi ssid vpn smtp imap ftp sftp ssh ldap database db sql sqlplus mysql psql
+			postgres mongo redis unlock decrypt encrypt license licence seed code otp totp mfa access signing signature
+			hmac keystore keychain invite reset verify activation recovery private sensitive secure register
+			registration alias tokens keys jwt api ping webhooks community`,
+		cueToken: `token secret secrets key apikey appid appkey accesskey secretkey privatekey privkey authkey
+			authtoken accesstoken bearer credential credentials creds cred pat salt pepper psk sessionid jsessionid
+			phpsessid dsn securestring secretstring clave chave jeton geheimnis`,
+		cuePassword: `password passwords passwd passphrase passcode pass pwd pw pword htpasswd chpasswd smbpasswd
+			identified passwort kennwort wachtwoord senha passe parola contrasena heslo haslo salasana adgangskode
+			sifre`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			table[word] = kind
@@ -52,7 +53,8 @@ var cueWords = func() map[string]cue {
 
 // foreignCues are the words for a password or a key that have letters beyond ASCII.
 var foreignCues = strings.Fields(`密码 密碼 口令 密钥 密鑰 秘钥 金鑰 令牌 パスワード トークン キー 暗証 비밀번호 암호 토큰 пароль Пароль
-	токен Токен ключ Ключ ontraseña hasło Hasło chlüssel clé Clé ösenord şifre Şifre khẩu पासवर्ड مرور סיסמ κωδικ รหัสผ่าน`)
+	токен Токен ключ Ключ ontraseña hasło Hasło chlüssel clé Clé ösenord şifre Şifre khẩu पासवर्ड مرور סיסמ κωδικ
+	รหัสผ่าน`)
 
 // word is a word near a candidate, with what it says.
 type word struct {
@@ -102,7 +104,8 @@ func newWord(before []word, text string, start, end int) word {
 	w := word{text: strings.ToLower(text[start:end]), start: start, end: end}
 	w.cue = cueWords[w.text]
 	if w.cue == cueNone && len(w.text) > 6 {
-		if strings.HasSuffix(w.text, "password") || strings.HasSuffix(w.text, "pass") && !strings.HasSuffix(w.text, "compass") {
+		if strings.HasSuffix(w.text, "password") ||
+			strings.HasSuffix(w.text, "pass") && !strings.HasSuffix(w.text, "compass") {
 			w.cue = cuePassword
 		} else if strings.HasSuffix(w.text, "token") || strings.HasSuffix(w.text, "secret") {
 			w.cue = cueToken
@@ -112,8 +115,10 @@ func newWord(before []word, text string, start, end int) word {
 		return w
 	}
 	switch previous := before[len(before)-1].text; {
-	case w.cue == cueToken && (previous == "public" || slices.Contains(harmlessQualifiers, previous) && !slices.Contains(verbs, previous)),
-		w.text == "key" && slices.Contains(dataQualifiers, previous) && !slices.Contains([]string{"session", "storage", "primary"}, previous):
+	case w.cue == cueToken && (previous == "public" ||
+		slices.Contains(harmlessQualifiers, previous) && !slices.Contains(verbs, previous)),
+		w.text == "key" && slices.Contains(dataQualifiers, previous) &&
+			!slices.Contains([]string{"session", "storage", "primary"}, previous):
 		w.cue = cueID // a public key, a page token
 	case w.text == "id" && previous == "secret":
 		w.cue = cueToken
@@ -155,7 +160,8 @@ func (s *surroundings) read(c candidate) {
 	s.lineStart = from + strings.LastIndexByte(text[from:c.start], '\n') + 1
 	s.lineEnd = indexFrom(text[:to], c.end, '\n')
 	s.readWords(from, to)
-	s.above, s.before, s.after = s.wordsWithin(from, s.lineStart), s.wordsWithin(s.lineStart, c.start), s.wordsWithin(c.end, s.lineEnd)
+	s.above, s.before, s.after = s.wordsWithin(from, s.lineStart), s.wordsWithin(s.lineStart, c.start),
+		s.wordsWithin(c.end, s.lineEnd)
 }
 
 // readWords makes words cover a range. Candidates come in order, so no part of the text is read twice.
@@ -207,7 +213,8 @@ func (s *surroundings) withinString(from, to int) (int, int) {
 	if !hasName {
 		return from, to
 	}
-	if start := from + strings.LastIndexByte(name, '"') + 1; strongest(wordsIn(s.text, start, opening, nil)) != cueNone {
+	if start := from + strings.LastIndexByte(name,
+		'"') + 1; strongest(wordsIn(s.text, start, opening, nil)) != cueNone {
 		return start, to
 	}
 	return opening + 1, to
@@ -218,13 +225,15 @@ func namesSourceFile(text string, w word) bool {
 	if text[w.start:w.end] == "PASS" && (w.start == 0 || !isNameChar(text[w.start-1])) {
 		return strings.HasPrefix(text[max(w.start-len("--- "), 0):], "--- ") || strings.HasPrefix(text[w.end:], " ")
 	}
-	rest := text[w.end:skip(text, w.end, longestName, func(c byte) bool { return isNameChar(c) || c == '/' || c == '.' })]
+	rest := text[w.end:skip(text, w.end, longestName,
+		func(c byte) bool { return isNameChar(c) || c == '/' || c == '.' })]
 	rest = strings.TrimRight(rest, ".")
 	dot := strings.LastIndexByte(rest, '.')
 	return dot >= 0 && slices.Contains(sourceExtensions, rest[dot+1:])
 }
 
-var sourceExtensions = strings.Fields(`go ts tsx js jsx mjs py rb rs java kt c h cc cpp cs php swift md html css map tgz gz zip whl jar`)
+var sourceExtensions = strings.Fields(`go ts tsx js jsx mjs py rb rs java kt c h cc cpp cs php swift md html css map tgz
+	gz zip whl jar`)
 
 // label is the word that the candidate directly follows, or else empty.
 func (s *surroundings) label() word {

@@ -15,7 +15,8 @@ func guess(text string, found []Match) []Match { return newSurroundings(text).gu
 func (s *surroundings) guess(found []Match, other func()) []Match {
 	var matches []Match
 	eachCandidate(s.text, func(c candidate) {
-		if c.shape == shapeNumbered && !mayBeSimplePassword(s.text, c) || c.shape == shapeUUID && followsIDField(s.text, c.start) ||
+		if c.shape == shapeNumbered && !mayBeSimplePassword(s.text, c) ||
+			c.shape == shapeUUID && followsIDField(s.text, c.start) ||
 			hasHarmlessForm(s.text, c) {
 			return
 		}
@@ -37,7 +38,8 @@ func mayBeSimplePassword(text string, c candidate) bool {
 		return false
 	}
 	for i := max(at-cueAfter, 0); i+1 < at; i++ {
-		if text[i]|0x20 == 'p' && (text[i+1]|0x20 == 'w' || hasPrefixFold(text[i:], "pass")) || text[i] >= 0xe3 || text[i] == 0xd0 {
+		if text[i]|0x20 == 'p' && (text[i+1]|0x20 == 'w' || hasPrefixFold(text[i:], "pass")) || text[i] >= 0xe3 ||
+			text[i] == 0xd0 {
 			return true
 		}
 	}
@@ -47,7 +49,8 @@ func mayBeSimplePassword(text string, c candidate) bool {
 // followsIDField does the same for the ids on every line of a log, as in "parentUuid":"…".
 func followsIDField(text string, at int) bool {
 	name := strings.TrimRight(text[max(at-2*labelReach, 0):at], `": `)
-	return len(name) > 2 && strings.EqualFold(name[len(name)-2:], "id") && !containsAny(strings.ToLower(name), "secret", "appid")
+	return len(name) > 2 && strings.EqualFold(name[len(name)-2:], "id") &&
+		!containsAny(strings.ToLower(name), "secret", "appid")
 }
 
 // suggestedKind is empty unless the words around the candidate make it a secret.
@@ -85,7 +88,8 @@ func (s *surroundings) isLabelledHarmless() bool {
 	}
 	// In `set db/host X` or `-h host X` the word is another argument.
 	isApart := strings.Trim(s.text[label.end:s.start], " ") == "" && (label.start == 0 || s.text[label.start-1] != '-')
-	return !isApart || s.shape != shapeGenerated || label.cue == cueHash || label.text == "id" || strongest(s.before) < cueToken
+	return !isApart || s.shape != shapeGenerated || label.cue == cueHash || label.text == "id" ||
+		strongest(s.before) < cueToken
 }
 
 // isTaggedChecksum recognises "SHA256 (FILE) = X", whatever the file is called.
@@ -94,20 +98,25 @@ func (s *surroundings) isTaggedChecksum() bool {
 	return strings.HasSuffix(before, ")") && len(s.before) > 0 && s.before[0].cue == cueHash
 }
 
-// isSealed recognises the field in which a model's provider has signed or encrypted its reasoning. An agent needs that to
-// resume the session.
+// isSealed recognises the field in which a model's provider has signed or encrypted its reasoning. An agent needs that
+// to resume the session.
 func (s *surroundings) isSealed() bool {
 	name := s.before[max(len(s.before)-2, 0):]
 	return s.end-s.start >= maxChosen && strings.Contains(s.text[max(s.start-labelReach, 0):s.start], `":`) &&
-		slices.ContainsFunc(name, func(w word) bool { return w.text == "signature" || w.text == "encrypted" || w.text == "opaque" })
+		slices.ContainsFunc(name, func(w word) bool {
+			return w.text == "signature" || w.text == "encrypted" ||
+				w.text == "opaque"
+		})
 }
 
 // linkWords stand between a name and its value in a sentence.
-var linkWords = strings.Fields(`is was are be to now set as of at in changed updated reset still should will has been it its s the a new
+var linkWords = strings.Fields(`is was are be to now set as of at in changed updated reset still should will has been it
+	its s the a new
 	just currently ist lautet es est e la le de du da`)
 
 // valueLabels name a value whose meaning another field gives.
-var valueLabels = strings.Fields(`value val default string data text plaintext content result stringvalue current new old`)
+var valueLabels = strings.Fields(`value val default string data text plaintext content result stringvalue current new
+	old`)
 
 // cueForRandom judges a word that nobody would write but as a secret or an id. Any sign of a secret will do.
 func (s *surroundings) cueForRandom() cue {
@@ -133,7 +142,8 @@ func (s *surroundings) cueForRandom() cue {
 	return cueNone
 }
 
-// hasProviderPrefix recognises the form that most services give their keys: a few small letters, then a long random part.
+// hasProviderPrefix recognises the form that most services give their keys: a few small letters, then a long random
+// part.
 func hasProviderPrefix(value string) bool {
 	prefix := skip(value, 0, len(value)/4, isLower)
 	return prefix >= 2 && value[prefix] == '_' && len(longestRun(value)) >= 20
@@ -146,7 +156,8 @@ func (s *surroundings) cueInAddress() cue {
 	last, distance := nearest(s.before, cueAccount)
 	version := strings.TrimRight(before, "/0123456789")
 	isVersioned := strings.HasSuffix(version, "/v") && len(before)-len(version) <= 2
-	if strings.Contains(before, "://") && (isVersioned || last.cue != cueNone && distance <= 5 && slices.Contains(secretPaths, last.text)) {
+	if strings.Contains(before, "://") && (isVersioned ||
+		last.cue != cueNone && distance <= 5 && slices.Contains(secretPaths, last.text)) {
 		return cueToken
 	}
 	return cueNone
@@ -179,14 +190,16 @@ func (s *surroundings) followsUser() bool {
 		return false
 	}
 	isJoined := len(rest)+1 == len(before) && strings.IndexByte(":%", before[len(rest)]) >= 0
-	return strings.Contains(user, "@") && !strings.Contains(user, "/") || isJoined && user != "" && isLower(user[len(user)-1])
+	return strings.Contains(user, "@") && !strings.Contains(user, "/") ||
+		isJoined && user != "" && isLower(user[len(user)-1])
 }
 
 // followsShortFlag recognises -p X, whatever the program. One letter does not say what it stands for.
 func (s *surroundings) followsShortFlag() bool {
 	before := strings.TrimRight(s.text[s.lineStart:s.start], " \t\"',=")
 	n := len(before)
-	return n >= 3 && strings.IndexByte("pPwWakKtTsSAx", before[n-1]) >= 0 && before[n-2] == '-' && !isNameChar(before[n-3])
+	return n >= 3 && strings.IndexByte("pPwWakKtTsSAx", before[n-1]) >= 0 && before[n-2] == '-' &&
+		!isNameChar(before[n-3])
 }
 
 // isValueOfLaterName recognises {"value": X, "name": "DB_PASSWORD"}, and the data of a Kubernetes Secret.
@@ -202,7 +215,8 @@ func (s *surroundings) isValueOfLaterName() bool {
 // isInEnvironment recognises NAME=X. What is random there and has no harmless name is mostly a key.
 func (s *surroundings) isInEnvironment() bool {
 	label := s.label()
-	return label.text != "" && isUpper(s.text[label.end-1]) && strings.TrimRight(s.text[label.end:s.start], `"' `) == "="
+	return label.text != "" && isUpper(s.text[label.end-1]) &&
+		strings.TrimRight(s.text[label.end:s.start], `"' `) == "="
 }
 
 // cueForHashLike judges a word that is far more often a hash or an id. The nearest sign decides.
@@ -222,7 +236,8 @@ func (s *surroundings) cueForHashLike() cue {
 		reach = 3
 	}
 	words := s.before
-	if len(words) == 0 && len(s.after) == 0 || slices.Contains(valueLabels, s.label().text) && strongest(words) < cueToken {
+	if len(words) == 0 && len(s.after) == 0 ||
+		slices.Contains(valueLabels, s.label().text) && strongest(words) < cueToken {
 		words = slices.Concat(s.above, words)
 		reach *= 2
 	}
@@ -236,11 +251,13 @@ func (s *surroundings) cueForHashLike() cue {
 		}
 	}
 	if s.shape != shapeUUID && !inPath && !s.isPlacedAsHash() &&
-		(s.isInEnvironment() || s.hasTokenLabel() || s.isValueOfLaterName() || s.isInSecretSection() || s.isRemarkedOn()) {
+		(s.isInEnvironment() || s.hasTokenLabel() || s.isValueOfLaterName() || s.isInSecretSection() ||
+			s.isRemarkedOn()) {
 		return cueToken
 	}
 	if len(s.after) > 1 && slices.Contains([]string{"is", "as"}, s.after[0].text) {
-		if found := strongest(s.after[:min(len(s.after), 6)]); found >= cueToken && !hasCue(s.after, cueHash) && !hasCue(s.before, cueHash) {
+		if found := strongest(s.after[:min(len(s.after), 6)]); found >= cueToken && !hasCue(s.after, cueHash) &&
+			!hasCue(s.before, cueHash) {
 			return found
 		}
 	}
@@ -261,7 +278,8 @@ func (s *surroundings) isRemarkedOn() bool {
 }
 
 // tokenLabels are weak signs that are enough when they name the value itself.
-var tokenLabels = strings.Fields(`api auth authorization oauth sess sid cookie license licence seed otp totp hmac private login jwt keys tokens`)
+var tokenLabels = strings.Fields(`api auth authorization oauth sess sid cookie license licence seed otp totp hmac
+	private login jwt keys tokens`)
 
 func (s *surroundings) hasTokenLabel() bool {
 	label := s.label()
@@ -275,7 +293,10 @@ func (s *surroundings) hasTokenLabel() bool {
 func (s *surroundings) isBareKey(before []word, key word) bool {
 	isField := strings.HasPrefix(strings.TrimLeft(s.text[key.end:s.start], `"' `), ":") || s.shape == shapeUUID
 	hasQualifier := len(before) > 0 && key.start-before[len(before)-1].end <= 1
-	isCache := slices.ContainsFunc(before, func(w word) bool { return w.text == "cache" || w.text == "md" || w.text == "sha" })
+	isCache := slices.ContainsFunc(before, func(w word) bool {
+		return w.text == "cache" || w.text == "md" ||
+			w.text == "sha"
+	})
 	return isCache || isField && !hasQualifier && strongest(before) < cueAccount
 }
 
@@ -283,11 +304,13 @@ func (s *surroundings) isBareKey(before []word, key word) bool {
 func (s *surroundings) cueForNumbered() cue {
 	value := s.text[s.start:s.end]
 	if isTechnicalWord(value) || !isPassword(value) ||
-		hasAnyPrefix(s.text[s.end:], "(", "[", "/", "=", ":") || len(s.text) > s.end+1 && s.text[s.end] == '.' && ascii.IsAlnum(s.text[s.end+1]) {
+		hasAnyPrefix(s.text[s.end:], "(", "[", "/", "=", ":") ||
+		len(s.text) > s.end+1 && s.text[s.end] == '.' && ascii.IsAlnum(s.text[s.end+1]) {
 		return cueNone
 	}
 	words := s.before
-	isValue := slices.Contains(valueLabels[:3], s.label().text) && strings.ContainsAny(s.text[s.label().end:s.start], ":=>")
+	isValue := slices.Contains(valueLabels[:3], s.label().text) &&
+		strings.ContainsAny(s.text[s.label().end:s.start], ":=>")
 	if isValue || len(words) == 0 && len(s.after) == 0 && strings.TrimSpace(s.text[s.lineStart:s.start]) == "" {
 		words = slices.Concat(s.above, words)
 	}
@@ -296,9 +319,11 @@ func (s *surroundings) cueForNumbered() cue {
 		return cueNone
 	}
 	between, gap := words[len(words)-distance:], strings.TrimSpace(s.text[found.end:s.start])
-	isSaid := distance > 0 && distance <= 6 && slices.Contains([]string{"is", "to", "ist", "est"}, between[distance-1].text) &&
+	isSaid := distance > 0 && distance <= 6 &&
+		slices.Contains([]string{"is", "to", "ist", "est"}, between[distance-1].text) &&
 		!strings.ContainsAny(gap, ".(){};=")
-	isBeside := distance == 0 && (found.text == "" || gap == "" && s.start-found.end == 1 && len(value) >= 8 || gap == ":" && len(s.before) == 0)
+	isBeside := distance == 0 && (found.text == "" || gap == "" && s.start-found.end == 1 && len(value) >= 8 ||
+		gap == ":" && len(s.before) == 0)
 	if isSaid || isBeside || isValue && distance <= 8 && !strings.Contains(gap, "}") {
 		return cuePassword
 	}
@@ -309,11 +334,13 @@ func (s *surroundings) cueForNumbered() cue {
 func isTechnicalWord(value string) bool {
 	name := strings.ToLower(value[:skip(value, 0, len(value), ascii.IsLetter)])
 	number := value[len(name):]
-	return slices.Contains(numberedNames, name) && len(number) <= 2 || slices.Contains(algorithms, name) && len(number) <= 5
+	return slices.Contains(numberedNames, name) && len(number) <= 2 ||
+		slices.Contains(algorithms, name) && len(number) <= 5
 }
 
 var (
-	numberedNames = strings.Fields(`python pip node ruby php java postgres postgresql mysql redis mongo sqlite ubuntu debian oauth
+	numberedNames = strings.Fields(`python pip node ruby php java postgres postgresql mysql redis mongo sqlite ubuntu
+		debian oauth
 		http bzip gtk clang llvm worker server host field step line`)
 	algorithms = strings.Fields(`sha base utf aes rsa ed argon pbkdf int uint float iso rfc amd arm win hs rs es x`)
 )

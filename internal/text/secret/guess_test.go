@@ -21,9 +21,11 @@ func (m maker) valueFor(name string) string {
 	case "<word>":
 		return "Tangerine" + m.of(alnum[52:], 4) + "!"
 	case "<app>":
-		return strings.Join([]string{m.of(alnum[26:52], 4), m.of(alnum[26:52], 4), m.of(alnum[26:52], 4), m.of(alnum[26:52], 4)}, " ")
+		return strings.Join([]string{m.of(alnum[26:52], 4), m.of(alnum[26:52], 4), m.of(alnum[26:52], 4),
+			m.of(alnum[26:52], 4)}, " ")
 	case "<uuid>":
-		return strings.Join([]string{m.of(hexDigits, 8), m.of(hexDigits, 4), m.of(hexDigits, 4), m.of(hexDigits, 4), m.of(hexDigits, 12)}, "-")
+		return strings.Join([]string{m.of(hexDigits, 8), m.of(hexDigits, 4), m.of(hexDigits, 4), m.of(hexDigits, 4),
+			m.of(hexDigits, 12)}, "-")
 	case "<b64>":
 		return m.of(alnum+"+/", 43) + "="
 	}

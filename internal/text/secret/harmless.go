@@ -11,13 +11,17 @@ import (
 )
 
 // idPrefixes start the ids that models' providers, agents and well-known services hand out, before an underscore.
-var idPrefixes = strings.Fields(`toolu srvtoolu mcptoolu tooluse toolcall tool msg msgbatch req call fc ctc rs resp ws ig run step
-	thread asst file batch chatcmpl cmpl gen ses prt evt conv turn item container cus pi pm ch in ii il si sub price prod plan txn
-	acct seti po tr dp py pyr we promo org proj prj dpl team user usr app job task wf pk phc i vol snap sg subnet vpc ami eni`)
+var idPrefixes = strings.Fields(`toolu srvtoolu mcptoolu tooluse toolcall tool msg msgbatch req call fc ctc rs resp ws
+	ig run step
+	thread asst file batch chatcmpl cmpl gen ses prt evt conv turn item container cus pi pm ch in ii il si sub price
+	prod plan txn acct seti po tr dp py pyr we promo org proj prj dpl team user usr app job task wf pk phc i vol snap sg
+	subnet vpc ami eni`)
 
 // publicStarts begin a public key, a hash of content or an encoded picture, archive or document.
-var publicStarts = strings.Fields(`AAAAB3Nza AAAAC3Nza AAAAE2Vj AAAAGnNr AAAAInNr MIIBIjAN MIICIjAN MIGfMA0 MFkwEw MCowBQ age1 bc1 npub1
-	sb_publishable_ pk.eyJ sha1- sha256- sha384- sha512- bafy bafk iVBORw0K /9j/ R0lGOD UklGR JVBERi UEsDB H4sI d09GR AGFzbQ PHN2Zy`)
+var publicStarts = strings.Fields(`AAAAB3Nza AAAAC3Nza AAAAE2Vj AAAAGnNr AAAAInNr MIIBIjAN MIICIjAN MIGfMA0 MFkwEw
+	MCowBQ age1 bc1 npub1
+	sb_publishable_ pk.eyJ sha1- sha256- sha384- sha512- bafy bafk iVBORw0K /9j/ R0lGOD UklGR JVBERi UEsDB H4sI d09GR
+	AGFzbQ PHN2Zy`)
 
 // hasHarmlessForm reports whether a candidate's own form, or the signs that touch it, prove that it is no secret.
 func hasHarmlessForm(text string, c candidate) bool {
@@ -25,13 +29,16 @@ func hasHarmlessForm(text string, c candidate) bool {
 	if c.shape == shapeNumbered || c.shape == shapeChosen {
 		return strings.HasSuffix(before, "::")
 	}
-	if prefix := skip(value, 0, labelReach, ascii.IsLetter); prefix < len(value) && (value[prefix] == '_' || value[prefix] == '-') {
-		if slices.Contains(idPrefixes, value[:prefix]) && !strings.Contains(value, "secret") || isNodeID(value, prefix) {
+	if prefix := skip(value, 0, labelReach, ascii.IsLetter); prefix < len(value) &&
+		(value[prefix] == '_' || value[prefix] == '-') {
+		if slices.Contains(idPrefixes, value[:prefix]) && !strings.Contains(value, "secret") ||
+			isNodeID(value, prefix) {
 			return true
 		}
 	}
 	switch {
-	case hasAnyPrefix(value, publicStarts...), isSample(value[:min(len(value), maxChosen)]), isAlphabet(value[:min(len(value), maxChosen)]):
+	case hasAnyPrefix(value, publicStarts...), isSample(value[:min(len(value), maxChosen)]),
+		isAlphabet(value[:min(len(value), maxChosen)]):
 		return true
 	case len(value) == 42 && strings.HasPrefix(value, "0x"), len(value) == 46 && strings.HasPrefix(value, "Qm"):
 		return true // an address on a chain, a hash of IPFS
@@ -44,7 +51,8 @@ func hasHarmlessForm(text string, c candidate) bool {
 		}
 	}
 	extension := skip(after, 1, 8, ascii.IsAlnum)
-	isFile := strings.HasPrefix(after, ".") && extension > 2 && extension < 8 && isLower(after[1]) && all(after[1:extension], isLowerOrDigit)
+	isFile := strings.HasPrefix(after, ".") && extension > 2 && extension < 8 && isLower(after[1]) &&
+		all(after[1:extension], isLowerOrDigit)
 	return isFile || c.shape == shapeGenerated && (isEncodedProse(value) || isInPublicBlock(text, c.start))
 }
 
@@ -68,13 +76,15 @@ func decodeText(value string) (string, bool) {
 	}
 	decoded, err := encoding.DecodeString(strings.TrimRight(value, "="))
 	isControl := func(r rune) bool { return !unicode.IsPrint(r) && !unicode.IsSpace(r) }
-	return string(decoded), err == nil && len(decoded) >= minCandidate && utf8.Valid(decoded) && !strings.ContainsFunc(string(decoded), isControl)
+	return string(decoded), err == nil && len(decoded) >= minCandidate && utf8.Valid(decoded) &&
+		!strings.ContainsFunc(string(decoded), isControl)
 }
 
 // isEncodedProse recognises the base64 of a sentence, a document or a command that holds nothing like a secret.
 func isEncodedProse(value string) bool {
 	decoded, ok := decodeText(value)
-	if !ok || !strings.ContainsAny(strings.TrimSpace(decoded), " {") || len(scan(decoded)) > 0 || strings.Contains(decoded, "PRIVATE KEY") {
+	if !ok || !strings.ContainsAny(strings.TrimSpace(decoded), " {") || len(scan(decoded)) > 0 ||
+		strings.Contains(decoded, "PRIVATE KEY") {
 		return false
 	}
 	plain := true

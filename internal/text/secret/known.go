@@ -147,7 +147,8 @@ func (k *Known) addLine(line string, from, to int, kind string) {
 	}
 	before, value, after := line[:from], strings.Clone(line[from:to]), line[to:]
 	for range 2 {
-		k.insert(&entry{text: before + value + after, from: len(before), to: len(before + value), kind: kind, value: value}, false)
+		k.insert(&entry{text: before + value + after, from: len(before), to: len(before + value), kind: kind,
+			value: value}, false)
 		before, value, after = jsonEscapes.Replace(before), jsonEscapes.Replace(value), jsonEscapes.Replace(after)
 	}
 }
@@ -181,7 +182,8 @@ func (k *Known) insert(e *entry, given bool) bool {
 }
 
 func (k *Known) search(text string) (int, bool) {
-	return slices.BinarySearchFunc(k.sorted, text, func(e *entry, text string) int { return strings.Compare(e.text, text) })
+	return slices.BinarySearchFunc(k.sorted, text,
+		func(e *entry, text string) int { return strings.Compare(e.text, text) })
 }
 
 func filterBit(text string) uint32 {
@@ -197,12 +199,15 @@ func isDistinctive(value string) bool {
 	case len(value) < minCandidate, isTechnicalWord(value), strings.ContainsAny(value, "\n\r"):
 		return false
 	case seen&(classLower|classUpper) == 0:
-		return len(value) >= minOneCase || strings.ContainsFunc(value, func(r rune) bool { return r > 127 }) && len(value) >= minGenerated
+		return len(value) >= minOneCase || strings.ContainsFunc(value, func(r rune) bool { return r > 127 }) &&
+			len(value) >= minGenerated
 	case strings.ContainsAny(value, " \t"):
-		return all(value, func(c byte) bool { return isLower(c) || c == ' ' }) && len(value) >= minOneCase && oddness(value) >= 0.34
+		return all(value, func(c byte) bool { return isLower(c) || c == ' ' }) && len(value) >= minOneCase &&
+			oddness(value) >= 0.34
 	case hasAnyPrefix(value, "-", "/", "~", ".", "$") || strings.ContainsAny(value, "/.;|<>()`=:"):
 		isMixed := seen&classDigit != 0 && seen&(classUpper|classSymbol) != 0 && ascii.IsAlnum(value[0])
-		return (isMixed || hasRandomRun(value)) && !hasPlainPart(value) || len(value) >= 20 && hasRandomRun(value) && !isWords(value)
+		return (isMixed || hasRandomRun(value)) && !hasPlainPart(value) ||
+			len(value) >= 20 && hasRandomRun(value) && !isWords(value)
 	case seen&(classDigit|classSymbol) != 0:
 		return true
 	case seen&classJoiner != 0:

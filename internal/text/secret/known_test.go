@@ -41,8 +41,10 @@ func TestAKnownValueIsMaskedInEveryForm(t *testing.T) {
 
 func TestAnOrdinaryPasswordHidesNothingElse(t *testing.T) {
 	for _, value := range []string{
-		"postgres", "test", "production", "administrator", "123456", "python3", "base64", "shop-db", "my_app", "rm -rf /", "git push origin main",
-		"~/precious1", "evil1.example.com", "--force-with-lease", "src/main2.go", "x;rm1", "-rf", "s3://bucket1", "node_modules",
+		"postgres", "test", "production", "administrator", "123456", "python3", "base64", "shop-db", "my_app",
+		"rm -rf /", "git push origin main",
+		"~/precious1", "evil1.example.com", "--force-with-lease", "src/main2.go", "x;rm1", "-rf", "s3://bucket1",
+		"node_modules",
 	} {
 		k := knowing(`PASSWORD="`+value+`"`, "postgres://app:"+value+"@db")
 		k.LearnResult(Call{Files: []string{".env"}}, `A_NAME="`+value+`"`)
@@ -70,7 +72,8 @@ func TestAKnownValueIsMaskedWhereverTheScreenBreaksIt(t *testing.T) {
 		draw := func(text string) string {
 			return "│ " + strings.ReplaceAll(ansi.Hardwrap(text, width, true), "\n", " │\n│ ") + " │\n"
 		}
-		if got, want := k.MaskScreen(draw("./go "+value+" now")), draw("./go "+strings.Repeat("*", 40)+" now"); got != want {
+		if got, want := k.MaskScreen(draw("./go "+value+" now")),
+			draw("./go "+strings.Repeat("*", 40)+" now"); got != want {
 			t.Fatalf("got\n%swant\n%s", got, want)
 		}
 	}
@@ -90,10 +93,11 @@ func TestWhatIsKnownIsBoundedAndNeverPrinted(t *testing.T) {
 		}
 		k.Add(last, KindToken)
 	}
-	if masked := k.MaskKnown(given + " " + first + " " + last); strings.Count(masked, markStart) != 3 || len(k.sorted) > 2*defaultLimit {
+	if masked := k.MaskKnown(given + " " + first + " " + last); strings.Count(masked, markStart) != 3 ||
+		len(k.sorted) > 2*defaultLimit {
 		t.Errorf("%d entries give %s", len(k.sorted), masked)
 	}
-	encoded, _ := json.Marshal(k)
+	encoded, _ := json.Marshal(map[string]any{"secrets": k})
 	if printed := fmt.Sprintf("%v %+v %s", k, k, encoded); strings.Contains(printed, given) {
 		t.Errorf("printed as %.100s", printed)
 	}
@@ -123,7 +127,8 @@ func TestACallGivesItsOutputAway(t *testing.T) {
 		{Call{Command: "openssl rand -hex 20"}, hex, "§"},
 		{Call{Command: "cd app && grep FOO .env | cut -d= -f2"}, hex, "§"},
 		{Call{Command: "mcp__vault__read_secret"}, hex, "§"},
-		{Call{Files: []string{"/a/.env.local"}}, "  1→PORT=3000\n  2→MODE=production\n  3→FOO=marmalade\n  4→# a note", "  1→PORT=3000\n  2→MODE=production\n  3→FOO=§\n  4→# a note"},
+		{Call{Files: []string{"/a/.env.local"}}, "  1→PORT=3000\n  2→MODE=production\n  3→FOO=marmalade\n  4→# a note",
+			"  1→PORT=3000\n  2→MODE=production\n  3→FOO=§\n  4→# a note"},
 		{Call{Files: []string{"~/.pgpass"}}, "db:5432:shop:app:marmalade\n", "db:5432:shop:app:§\n"},
 		{Call{Files: []string{"/a/secrets.yaml"}}, "mail:\n  relay: \"a b c\"\n", "mail:\n  relay: \"§\"\n"},
 		{Call{Files: []string{"/run/secrets/db"}}, "marmalade\n", "§\n"},
@@ -161,7 +166,8 @@ func BenchmarkMaskHostileText(b *testing.B) {
 		k.Add(strings.Repeat("a1", 8+i%200)+fmt.Sprint("b", i), KindToken)
 	}
 	for name, unit := range map[string]string{
-		"near misses": "a1", "candidates": "key aB3dE9fGh2kLmQ7x ", "words": "pass hunter22 ", "headers": "a,password\n", "escapes": `\\\"a1b2c3`,
+		"near misses": "a1", "candidates": "key aB3dE9fGh2kLmQ7x ", "words": "pass hunter22 ",
+		"headers": "a,password\n", "escapes": `\\\"a1b2c3`,
 	} {
 		for _, size := range []int{256 << 10, 1 << 20} {
 			text := strings.Repeat(unit, size/len(unit))

@@ -91,7 +91,8 @@ func (k *Known) findSuspects(text string) []Match {
 	flat := flatten(text)
 	eachCandidate(flat, func(c candidate) {
 		value := flat[c.start:c.end]
-		isName := c.shape == shapeNumbered && (classesOf(value)&classJoiner != 0 || all(value, isHex) || isTechnicalWord(value))
+		isName := c.shape == shapeNumbered && (classesOf(value)&classJoiner != 0 || all(value, isHex) ||
+			isTechnicalWord(value))
 		if !isName && c.shape != shapeUUID && !hasHarmlessForm(flat, c) {
 			matches = append(matches, Match{Kind: KindUnchecked, Start: c.start, End: c.end})
 		}
@@ -101,7 +102,8 @@ func (k *Known) findSuspects(text string) []Match {
 
 // MayHoldKnown reports whether a text has a word that could turn out to be a known value.
 func MayHoldKnown(s string) bool {
-	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'=:/.,;()`, r) }) {
+	for word := range strings.FieldsFuncSeq(s,
+		func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'=:/.,;()`, r) }) {
 		if isDistinctive(word) {
 			return true
 		}

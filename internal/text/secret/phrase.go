@@ -44,13 +44,15 @@ func readAppPassword(text string, at int) (start, end int) {
 	}
 	// Some are nearly as smooth as four short words. Quotes around them, or a plain name, make up for that.
 	name := strings.ToLower(text[max(at-2*labelReach, 0):at])
-	isSetOff := strings.ContainsAny(name[max(len(name)-2, 0):], `=:"'`) || strings.Contains(name, "pass") && !isWords(text[at:end]) ||
+	isSetOff := strings.ContainsAny(name[max(len(name)-2, 0):], `=:"'`) ||
+		strings.Contains(name, "pass") && !isWords(text[at:end]) ||
 		strings.HasSuffix(name, "password is ")
 	if odd := oddness(text[at:end]); odd < 0.2 || odd < 0.4 && !isSetOff {
 		return 0, 0
 	}
 	before := text[max(at-cueAfter, 0):at]
-	if strongest(wordsIn(text, at-len(before), min(end+cueAfter, len(text)), nil)) < cueAccount && !strings.Contains(before, "@") {
+	if strongest(wordsIn(text, at-len(before), min(end+cueAfter, len(text)), nil)) < cueAccount &&
+		!strings.Contains(before, "@") {
 		return 0, 0
 	}
 	return at, end
@@ -84,7 +86,8 @@ func findRecoveryWords(text string, at int) (start, end int) {
 
 // findSaidPassword reads the value in "the password is swordfish" and in `the passphrase is "a few plain words"`.
 func findSaidPassword(text, name string, at int) (start, end int) {
-	if !strings.EqualFold(name, "password") && !strings.EqualFold(name, "passphrase") || !hasAnyPrefix(text[at:], " is ", " is: ") {
+	if !strings.EqualFold(name, "password") && !strings.EqualFold(name, "passphrase") ||
+		!hasAnyPrefix(text[at:], " is ", " is: ") {
 		return 0, 0
 	}
 	value := readLiteral(text, skip(text, at+len(" is "), labelReach, func(c byte) bool { return c == ' ' }))
@@ -106,12 +109,14 @@ func findSaidPassword(text, name string, at int) (start, end int) {
 // mayBeNoun tells "the password is marmalade" from what is said about a password.
 func mayBeNoun(word string) bool {
 	describes := func(ending string) bool { return strings.HasSuffix(word, ending) }
-	return len(word) >= minCandidate && all(word, ascii.IsLetter) && !slices.Contains(adjectives, strings.ToLower(word)) &&
+	return len(word) >= minCandidate && all(word, ascii.IsLetter) &&
+		!slices.Contains(adjectives, strings.ToLower(word)) &&
 		!slices.ContainsFunc(adjectiveEndings, describes)
 }
 
 var (
 	adjectiveEndings = strings.Fields(`ed ing ly ble ful less ous ive ent ant ary ory al ic ter ger where ext`)
-	adjectives       = strings.Fields(`correct strong secure insecure unsafe simple complex random unique common public private
+	adjectives       = strings.Fields(`correct strong secure insecure unsafe simple complex random unique common public
+		private
 		broken stolen forgotten written chosen absent better enough itself inside`)
 )

@@ -15,18 +15,21 @@ var publicNames = strings.Fields(`next_public_ nuxt_public_ expo_public_ publish
 // IsPublic reports whether a match of Find is a key that is made to be published, such as that in a Sentry DSN. It is
 // still masked, but showing it does no harm.
 func IsPublic(text string, m Match) bool {
-	value, before, after := text[m.Start:m.End], text[max(m.Start-cueReach, 0):m.Start], text[m.End:min(m.End+cueReach, len(text))]
+	value, before, after := text[m.Start:m.End], text[max(m.Start-cueReach, 0):m.Start],
+		text[m.End:min(m.End+cueReach, len(text))]
 	name := strings.ToLower(before[max(len(before)-longestName, strings.LastIndexAny(before, "\n,")+1):])
 	switch {
 	case hasAnyPrefix(value, publishablePrefixes...):
 		return true
 	case strings.HasPrefix(after, "@"):
-		return strings.HasSuffix(strings.ReplaceAll(before, `\`, ""), "://") && isDSN(value, strings.ReplaceAll(after[1:], `\/`, "/"), name)
+		return strings.HasSuffix(strings.ReplaceAll(before, `\`, ""), "://") &&
+			isDSN(value, strings.ReplaceAll(after[1:], `\/`, "/"), name)
 	case strings.HasPrefix(value, "eyJ"):
 		return isAnonymousToken(value)
 	case strings.HasPrefix(value, "AIza"):
 		// Firebase's settings for a web page or an app.
-		return containsAny(strings.ToLower(before+after), "authdomain", "auth_domain", "firebaseapp.com", "messagingsenderid", "current_key")
+		return containsAny(strings.ToLower(before+after), "authdomain", "auth_domain", "firebaseapp.com",
+			"messagingsenderid", "current_key")
 	}
 	// A provider's secret key under a public name is a leak.
 	return !m.Specific && m.Kind == KindToken && containsAny(name, publicNames...) && !strings.Contains(name, "secret")

@@ -34,7 +34,8 @@ func (k *Known) recall(text string) []Match {
 		}
 		// Half an escape spoils a document.
 		end = start + len(strings.TrimRight(text[start:start+min(length, e.to)], `\`))
-		matches = append(matches, Match{Kind: e.kind, Start: start + e.from, End: max(end, start+e.from+1), Value: e.value})
+		matches = append(matches, Match{Kind: e.kind, Start: start + e.from, End: max(end, start+e.from+1),
+			Value: e.value})
 		return true
 	})
 	return matches
@@ -120,7 +121,8 @@ func (k *Known) recallWrapped(text string) []Match {
 	var matches []Match
 	k.eachEntry(string(joined), func(e *entry, at, length int) bool {
 		start, end := int(offsets[at]), int(offsets[at+length-1])+1
-		if length < len(e.text) || e.from > 0 || e.to < length || end-start == length || !standsAlone(text, start, end) {
+		if length < len(e.text) || e.from > 0 || e.to < length || end-start == length ||
+			!standsAlone(text, start, end) {
 			return false
 		}
 		// Words that only spell a short value, as in "hunter 2", are not it.
@@ -147,13 +149,15 @@ func (k *Known) recallEnds(screen string) []Match {
 	rows, _ := splitRows(screen)
 	for _, r := range rows {
 		text := strings.TrimPrefix(r.text, "…")
-		if len(text) < minPiece || !all(text[:minPiece], isWordChar) || !hasRandomRun(text[:min(len(text), longPiece)]) {
+		if len(text) < minPiece || !all(text[:minPiece], isWordChar) ||
+			!hasRandomRun(text[:min(len(text), longPiece)]) {
 			continue
 		}
 		for _, e := range k.sorted {
 			if at := strings.Index(e.text[e.from:e.to], text[:minPiece]); at > 0 {
 				start := r.start + len(r.text) - len(text)
-				matches = append(matches, Match{Kind: e.kind, Start: start, End: start + commonLength(e.text[e.from+at:e.to], text)})
+				matches = append(matches, Match{Kind: e.kind, Start: start,
+					End: start + commonLength(e.text[e.from+at:e.to], text)})
 				break
 			}
 		}

@@ -38,8 +38,10 @@ func (k *Known) learnRevealed(call Call, output string, evenWords bool) {
 		from += numberEnd(output[from:m.Start])
 		line := strings.TrimLeft(output[from:to], " \t")
 		from = to - len(line)
-		// A word that is all of its line has nothing to be known by. Only a copy for others can afford to lose it everywhere.
-		if line = strings.TrimRight(line, " \r"); line != value || evenWords && !slices.Contains(commonWords, strings.ToLower(value)) {
+		// A word that is all of its line has nothing to be known by. Only a copy for others can afford to lose it
+		// everywhere.
+		if line = strings.TrimRight(line, " \r"); line != value ||
+			evenWords && !slices.Contains(commonWords, strings.ToLower(value)) {
 			k.addLine(line, m.Start-from, m.End-from, m.Kind)
 		}
 	}
@@ -75,7 +77,8 @@ func (c Call) reveals(output string) []Match {
 		around.read(word)
 		isAlone := len(around.before) == 0 && len(around.after) == 0
 		if isAlone || request == asksSecret && word.shape > shapeUUID && !around.isProvedHarmless() {
-			matches = append(matches, Match{Kind: kindOfValue(output[word.start:word.end]), Start: word.start, End: word.end})
+			matches = append(matches, Match{Kind: kindOfValue(output[word.start:word.end]), Start: word.start,
+				End: word.end})
 		}
 	})
 	if value := strings.Trim(output, " \t\r\n\""); request == asksSecret && isBareValue(value) {
@@ -108,13 +111,16 @@ const (
 
 // printers print a secret without a word that names one.
 var printers = []string{
-	"op read ", "op item get ", "bw get ", "lpass show ", "gopass ", "vault kv get ", "vault read ", "sops -d", "sops --decrypt",
-	"sops decrypt", "gpg -d", "gpg --decrypt", "age -d", "kms decrypt", "--with-decryption", "keyring get ", "openssl rand ", "pwgen",
+	"op read ", "op item get ", "bw get ", "lpass show ", "gopass ", "vault kv get ", "vault read ", "sops -d",
+	"sops --decrypt",
+	"sops decrypt", "gpg -d", "gpg --decrypt", "age -d", "kms decrypt", "--with-decryption", "keyring get ",
+	"openssl rand ", "pwgen",
 	"genkey", "genpsk", "/dev/urandom", "randomBytes(", "token_hex(", "token_urlsafe(", "key:generate", "generate_key(",
 }
 
 // searchers print names, places and hashes, whatever they are asked about.
-var searchers = strings.Fields(`git ls find fd grep rg tree wc stat file which du diff sha1sum sha256sum sha512sum shasum md5sum md5
+var searchers = strings.Fields(`git ls find fd grep rg tree wc stat file which du diff sha1sum sha256sum sha512sum
+	shasum md5sum md5
 	basename dirname realpath cd mkdir touch rm mv cp chmod test go pytest jest cargo`)
 
 func requestOf(command string) request {
@@ -128,7 +134,8 @@ func requestOf(command string) request {
 		if slices.ContainsFunc(fields, isCredentialFile) && !containsAny(part, "sum ", "git ", "ls ") {
 			return asksSecret
 		}
-		if len(fields) == 0 || slices.Contains(searchers, fields[0]) && !containsAny(part, "git config", "git credential") ||
+		if len(fields) == 0 || slices.Contains(searchers, fields[0]) &&
+			!containsAny(part, "git config", "git credential") ||
 			containsAny(part, "sum ", "| wc", "docker run", "docker create") {
 			continue
 		}
@@ -146,40 +153,49 @@ func requestOf(command string) request {
 	return found
 }
 
-var printingWords = strings.Fields(`echo printf printenv get read show print view access reveal output find lookup cat decode export
+var printingWords = strings.Fields(`echo printf printenv get read show print view access reveal output find lookup cat
+	decode export
 	generate auth select`)
 
 // isArgumentName reports whether words[i] names a secret that the command is given, as in TOKEN=… or "Bearer $TOKEN".
 func isArgumentName(command string, words []word, i int) bool {
 	end := skip(command, words[i].end, longestName, isNameChar)
-	start := len(strings.TrimRightFunc(command[:words[i].start], func(r rune) bool { return r < 128 && isNameChar(byte(r)) }))
+	start := len(strings.TrimRightFunc(command[:words[i].start],
+		func(r rune) bool { return r < 128 && isNameChar(byte(r)) }))
 	isVariable := strings.HasSuffix(command[:start], "$") || strings.HasSuffix(command[:start], "${")
 	if isVariable {
-		return !containsAny(command[:start], "echo ", "printf ") || strings.Contains(command[end:], "|") && !strings.Contains(command[end:], "base64")
+		return !containsAny(command[:start], "echo ", "printf ") ||
+			strings.Contains(command[end:], "|") && !strings.Contains(command[end:], "base64")
 	}
-	return hasAnyPrefix(command[end:], "=", ": ") || words[i].text == "bearer" || strings.HasPrefix(command[start:], "--") && words[i].cue == cuePassword
+	return hasAnyPrefix(command[end:], "=", ": ") || words[i].text == "bearer" ||
+		strings.HasPrefix(command[start:], "--") && words[i].cue == cuePassword
 }
 
 // credentialFiles hold nothing but credentials and what they are for.
-var credentialFiles = strings.Fields(`.env .envrc .dev.vars .netrc _netrc .pgpass pgpass.conf .my.cnf .npmrc .pypirc .git-credentials
-	.htpasswd htpasswd shadow .vault-token .vault_pass .s3cfg .boto .passwd-s3fs .dockercfg rclone.conf auth.json oauth_creds.json
-	id_rsa id_dsa id_ecdsa id_ed25519 wp-config.php kubeconfig`)
+var credentialFiles = strings.Fields(`.env .envrc .dev.vars .netrc _netrc .pgpass pgpass.conf .my.cnf .npmrc .pypirc
+	.git-credentials
+	.htpasswd htpasswd shadow .vault-token .vault_pass .s3cfg .boto .passwd-s3fs .dockercfg rclone.conf auth.json
+	oauth_creds.json id_rsa id_dsa id_ecdsa id_ed25519 wp-config.php kubeconfig`)
 
 // isCredentialFile goes by a file's name. Samples, and code that is only about credentials, are none.
 func isCredentialFile(name string) bool {
 	name = strings.ToLower(strings.Trim(name, `"'`))
 	base := path.Base(name)
-	if containsAny(base, "example", "sample", "template", ".dist", "default", "schema", ".pub") || strings.ContainsAny(name, "=${") {
+	if containsAny(base, "example", "sample", "template", ".dist", "default", "schema", ".pub") ||
+		strings.ContainsAny(name, "=${") {
 		return false
 	}
-	if slices.Contains(credentialFiles, base) || strings.HasPrefix(base, ".env.") || strings.Contains(name, "/run/secrets/") ||
-		slices.ContainsFunc([]string{".docker/config.json", ".kube/config", "gh/hosts.yml"}, func(end string) bool { return strings.HasSuffix(name, end) }) {
+	if slices.Contains(credentialFiles, base) || strings.HasPrefix(base, ".env.") ||
+		strings.Contains(name, "/run/secrets/") ||
+		slices.ContainsFunc([]string{".docker/config.json", ".kube/config", "gh/hosts.yml"},
+			func(end string) bool { return strings.HasSuffix(name, end) }) {
 		return true
 	}
 	stem, extension, _ := strings.Cut(strings.TrimPrefix(base, "."), ".")
 	switch extension = extension[strings.LastIndexByte(extension, '.')+1:]; extension {
 	case "env", "key", "secret", "secrets", "token", "pass", "password":
-		return strings.Contains(name, "/") || extension == "env" && stem != "process" && stem != "import" || extension == "key"
+		return strings.Contains(name, "/") || extension == "env" && stem != "process" && stem != "import" ||
+			extension == "key"
 	case "":
 		if !strings.Contains(name, "/") && base[0] != '.' {
 			return false // a word of the command
@@ -189,7 +205,8 @@ func isCredentialFile(name string) bool {
 		return false
 	}
 	words := splitName(stem)
-	return len(words) > 0 && (slices.Contains([]string{"secrets", "credentials", "creds", "passwords"}, words[len(words)-1]) ||
+	return len(words) > 0 && (slices.Contains([]string{"secrets", "credentials", "creds", "passwords"},
+		words[len(words)-1]) ||
 		roleOf(stem) >= token)
 }
 
@@ -199,8 +216,10 @@ func valuesOfFile(content string) []Match {
 	offset := 0
 	for line := range strings.Lines(content) {
 		start, end := valueOfLine(line)
-		if value := line[start:end]; len(value) >= keyLength && !isStandIn(value) && !slices.Contains(commonWords, strings.ToLower(value)) &&
-			!strings.ContainsAny(value, `"\`) && (len(value) > 5 || !all(value, ascii.IsDigit)) && !strings.Contains(value, markStart) {
+		if value := line[start:end]; len(value) >= keyLength && !isStandIn(value) &&
+			!slices.Contains(commonWords, strings.ToLower(value)) &&
+			!strings.ContainsAny(value, `"\`) && (len(value) > 5 || !all(value, ascii.IsDigit)) &&
+			!strings.Contains(value, markStart) {
 			matches = append(matches, Match{Kind: KindFileValue, Start: offset + start, End: offset + end})
 		}
 		offset += len(line)
@@ -247,9 +266,10 @@ func valueOfLine(line string) (start, end int) {
 }
 
 // commonWords are the values of settings, and the passwords that are also the names of programs.
-var commonWords = strings.Fields(`production development staging local localhost 127.0.0.1 0.0.0.0 debug info warn warning error
-	verbose json text utf-8 utf8 http https smtp file sync stack redis mysql postgres postgresql sqlite mongodb database root admin
-	testing username password success created running`)
+var commonWords = strings.Fields(`production development staging local localhost 127.0.0.1 0.0.0.0 debug info warn
+	warning error
+	verbose json text utf-8 utf8 http https smtp file sync stack redis mysql postgres postgresql sqlite mongodb database
+	root admin testing username password success created running`)
 
 // isSetting recognises what a file of credentials has beside them: a name, a region, a host, a model or an address.
 func isSetting(value string) bool {

@@ -15,7 +15,8 @@ func (k *Known) MaskScreen(capture string) string {
 	matches := scan(view.Text)
 	matches = merge(append(matches, findWrapped(view.Text, matches)...))
 	matches = withContinuations(view.Text, guess(view.Text, matches), matches)
-	matches = merge(slices.Concat(matches, k.findLaidOut(view.Text), k.recallEnds(view.Text), k.findSuspects(view.Text)))
+	matches = merge(slices.Concat(matches, k.findLaidOut(view.Text), k.recallEnds(view.Text),
+		k.findSuspects(view.Text)))
 	if len(matches) == 0 {
 		return capture
 	}
@@ -177,8 +178,10 @@ func withContinuations(screen string, matches, sure []Match) []Match {
 	for i := 0; i+1 < len(rows); i++ {
 		end, next := rows[i].start+len(rows[i].text), rows[i+1]
 		at, endsRow := slices.BinarySearchFunc(matches, end, func(m Match, end int) int { return m.End - end })
-		if endsRow && !slices.Contains(sure, matches[at]) && next.text != "" && next.right <= rows[i].right && !startsAfresh(next.text) {
-			parts = append(parts, Match{Kind: matches[at].Kind, Start: next.start, End: next.start + skip(next.text, 0, longest, isWordChar)})
+		if endsRow && !slices.Contains(sure, matches[at]) && next.text != "" && next.right <= rows[i].right &&
+			!startsAfresh(next.text) {
+			parts = append(parts, Match{Kind: matches[at].Kind, Start: next.start,
+				End: next.start + skip(next.text, 0, longest, isWordChar)})
 		}
 	}
 	return merge(append(matches, parts...))

@@ -149,14 +149,16 @@ func isOneToken(word, rest string) bool {
 		return false // it ends in the name of a parameter
 	}
 	if !strings.ContainsAny(word, "/.") {
-		return isChosenPassword(word) || !strings.Contains(word, "%3") && !strings.Contains(word, "%20") && isGenerated(word) && !hasPlainPart(word)
+		return isChosenPassword(word) || !strings.Contains(word, "%3") && !strings.Contains(word, "%20") &&
+			isGenerated(word) && !hasPlainPart(word)
 	}
 	return len(word) >= 20 && isGenerated(word) && !hasPlainPart(word)
 }
 
 // hasPlainPart reports whether a folder, a host or a file's extension can be made out in a word.
 func hasPlainPart(word string) bool {
-	if dot := strings.LastIndexByte(word, '.'); dot >= 0 && len(word)-dot <= 6 && classesOf(word[dot+1:])&classUpper == 0 {
+	if dot := strings.LastIndexByte(word, '.'); dot >= 0 && len(word)-dot <= 6 &&
+		classesOf(word[dot+1:])&classUpper == 0 {
 		return true
 	}
 	plain := 0
@@ -184,7 +186,8 @@ func shapeOf(word string) shape {
 			return shapePlain
 		}
 		return shapeHex
-	case (len(run) >= 8 || len(word) >= 20) && isGenerated(word), len(run) >= minOneCase && len(run) < len(word) && isGenerated(run):
+	case (len(run) >= 8 || len(word) >= 20) && isGenerated(word), len(run) >= minOneCase && len(run) < len(word) &&
+		isGenerated(run):
 		return shapeGenerated
 	case isChosenPassword(word):
 		return shapeChosen
@@ -236,7 +239,8 @@ func isChosenPassword(word string) bool {
 		strings.ContainsAny(word, "/.") || containsAny(word, "&&", "&#", "#L", "%2", "%3", "**") || isProduct(word) {
 		return false
 	}
-	if name, host, isAddress := strings.Cut(word, "@"); isAddress && len(name) > 2 && len(host) > 2 && isLower(host[0]) {
+	if name, host, isAddress := strings.Cut(word, "@"); isAddress && len(name) > 2 && len(host) > 2 &&
+		isLower(host[0]) {
 		return classesOf(host)&(classUpper|classSymbol) != 0
 	}
 	return len(longestRun(word)) < 24 && (seen&classUpper != 0 || strings.Contains(word, "!"))
@@ -273,7 +277,8 @@ func oddness(word string) float64 {
 		pairs++
 		switch {
 		case ascii.IsDigit(a) && ascii.IsDigit(b):
-		case ascii.IsDigit(a), ascii.IsDigit(b), isLower(a) && isUpper(b), usualPairs[a|0x20-'a']&(1<<(b|0x20-'a')) == 0:
+		case ascii.IsDigit(a), ascii.IsDigit(b), isLower(a) &&
+			isUpper(b), usualPairs[a|0x20-'a']&(1<<(b|0x20-'a')) == 0:
 			odd++
 		}
 	}

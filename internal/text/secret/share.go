@@ -67,8 +67,10 @@ func (s *Sharing) LearnResult(call Call, output string) {
 }
 
 var hashPrinters = []string{
-	"git rev-", "git log", "git merge-base", "git hash-object", "git write-tree", "git ls-", "git for-each-ref", "git show-ref",
-	"sum ", "sum\n", "md5 ", "dgst ", "hexdigest", "docker run", "docker create", "docker ps", "docker images", "docker build",
+	"git rev-", "git log", "git merge-base", "git hash-object", "git write-tree", "git ls-", "git for-each-ref",
+	"git show-ref",
+	"sum ", "sum\n", "md5 ", "dgst ", "hexdigest", "docker run", "docker create", "docker ps", "docker images",
+	"docker build",
 	"docker network", "docker volume", "podman ", "xxd ", "hexdump ", ".lock", "-lock.", ".sum",
 }
 
@@ -94,7 +96,8 @@ func (s *Sharing) digest(value string) uint64 {
 func looksRandom(value string, found shape) bool {
 	switch found {
 	case shapeGenerated:
-		return len(value) >= minRandom || len(value) >= minGenerated && classesOf(value)&classDigit != 0 && classesOf(value)&classJoiner == 0
+		return len(value) >= minRandom || len(value) >= minGenerated && classesOf(value)&classDigit != 0 &&
+			classesOf(value)&classJoiner == 0
 	case shapeChosen:
 		return len(value) >= minGenerated && isUpper(value[0]) && strings.HasSuffix(value, "!")
 	case shapeOneCase:
@@ -138,9 +141,11 @@ func (s *surroundings) isProvedHarmless() bool {
 func (s *surroundings) isInIDColumn() bool {
 	column := s.start - s.lineStart
 	return slices.ContainsFunc(s.above, func(w word) bool {
-		lineStart := strings.LastIndexByte(s.text[max(w.start-cueReach, 0):w.start], '\n') + 1 + max(w.start-cueReach, 0)
+		lineStart := strings.LastIndexByte(s.text[max(w.start-cueReach, 0):w.start], '\n') + 1 + max(w.start-cueReach,
+			0)
 		titleStart := lineStart + strings.LastIndex("  "+s.text[lineStart:w.start], "  ")
-		return (w.cue == cueID || w.cue == cueHash) && hasAnyPrefix(s.text[w.end:], "  ", " |") && titleStart-lineStart == column
+		return (w.cue == cueID || w.cue == cueHash) && hasAnyPrefix(s.text[w.end:], "  ", " |") &&
+			titleStart-lineStart == column
 	})
 }
 
@@ -172,7 +177,8 @@ func (s *surroundings) isPlacedAsHash() bool {
 		return false // its name would have said so
 	}
 	before, after := s.text[s.lineStart:s.start], s.text[s.end:s.lineEnd]
-	if hasCue(s.before, cueHash) || hasCue(s.after, cueHash) || strings.HasSuffix(before, "@") || strings.HasSuffix(before, "..") ||
+	if hasCue(s.before, cueHash) || hasCue(s.after, cueHash) || strings.HasSuffix(before, "@") ||
+		strings.HasSuffix(before, "..") ||
 		strings.HasSuffix(before, "#") || strings.HasPrefix(after, "..") {
 		return true
 	}
@@ -181,7 +187,8 @@ func (s *surroundings) isPlacedAsHash() bool {
 		return false
 	}
 	// It leads a file's name or a commit's subject, or stands beside a file in a table.
-	if len(s.before) == 0 && len(s.after) > 0 && hasAnyPrefix(after, " ", "\t") || namesFile(before) || namesFile(after) {
+	if len(s.before) == 0 && len(s.after) > 0 && hasAnyPrefix(after, " ", "\t") || namesFile(before) ||
+		namesFile(after) {
 		return true
 	}
 	if length == 40 && strings.HasSuffix(before, "/") && containsAny(before, "github", "gitlab") {

@@ -126,7 +126,8 @@ func mayBeHeader(line string) bool {
 			return false
 		}
 		switch recent = recent<<8&0xffffff | uint32(line[i]|0x20); recent {
-		case 'p'<<16 | 'a'<<8 | 's', 'p'<<16 | 'w'<<8 | 'd', 's'<<16 | 'e'<<8 | 'c', 't'<<16 | 'o'<<8 | 'k', 'k'<<16 | 'e'<<8 | 'y':
+		case 'p'<<16 | 'a'<<8 | 's', 'p'<<16 | 'w'<<8 | 'd', 's'<<16 | 'e'<<8 | 'c', 't'<<16 | 'o'<<8 | 'k',
+			'k'<<16 | 'e'<<8 | 'y':
 			found = true
 		}
 	}
@@ -198,7 +199,8 @@ func kindInColumn(title role, value, delimiter string) string {
 	// A list of names in code looks like CSV, and a word in a column may be a type or a remark.
 	isWordInTable := len(value) >= 8 && all(value, isLower) && delimiter != "  " && delimiter != ","
 	switch {
-	case title == password && (isChosen(value) && classesOf(value)&(classLower|classUpper) != 0 && !isTechnicalWord(value) || isWordInTable):
+	case title == password && (isChosen(value) && classesOf(value)&(classLower|classUpper) != 0 &&
+		!isTechnicalWord(value) || isWordInTable):
 		return KindPassword
 	case isToken(value), isUUID(value) && title >= token:
 		return KindToken
