@@ -124,6 +124,9 @@ func (t *Tracer) setPositional(args []Word) {
 	t.variables["@"] = slices.Clone(args[min(1, len(args)):])
 }
 
+// codeCost is what a byte of a script counts for each time that it is run, since the checks read it closely.
+const codeCost = 8
+
 // findCode looks for a program's code in the file that its first operand names, or else on its standard input.
 func (t *Tracer) findCode(run *Run, operands []Word, fromInput bool) {
 	if fromInput || len(operands) == 0 || Listed("- /dev/stdin", operands[0].Text) {
@@ -138,7 +141,7 @@ func (t *Tracer) findCode(run *Run, operands []Word, fromInput bool) {
 		run.Code = printedBy(operands[0].From)
 	default:
 		run.ScriptFile = run.Path(operands[0].Text)
-		if code := t.files[run.ScriptFile]; t.spend(len(code.Text)) {
+		if code := t.files[run.ScriptFile]; t.spend(codeCost * len(code.Text)) {
 			run.Code = code
 		}
 	}
