@@ -47,7 +47,8 @@ func (a arg) isWord() bool {
 const (
 	scriptEndings = ".sh .bash .py .js .mjs .cjs .ts .rb .php .pl .ps1 .go .exs .bat"
 	dumpEndings   = ".sql .dump .bak .gz .tgz .zip .tar .csv .rdb .archive .snap .bson .cql .log .txt .md"
-	fileEndings   = scriptEndings + " " + dumpEndings + " .json .yaml .yml .toml .tsx .jsx .rs .java .html .tf .xml"
+	fileEndings   = scriptEndings + " " + dumpEndings + " .json .yaml .yml .toml .tsx .jsx .rs .java .html .tf .xml " +
+		".rake .pm .c .h .cc .cpp .cs .kt .swift .scala .dart .lua .ex .zig .vue .svelte .css .proto .ipynb .zsh"
 	// launchers run a package's program that is named as their first operand.
 	launchers = "pnpm yarn bun"
 )

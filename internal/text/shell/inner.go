@@ -14,14 +14,15 @@ type interpreter struct {
 	codeFlags   string
 	valueFlags  string // codeFlags among them
 	moduleFlags string // with these it runs something installed
+	checkFlags  string // as typed; with these it only checks the syntax of its script
 }
 
 var interpreters = map[string]interpreter{
 	"python":  {codeFlags: "c", valueFlags: "c m W X", moduleFlags: "m"},
-	"node":    {codeFlags: "e p eval print", valueFlags: "e p eval print r require import"},
-	"perl":    {codeFlags: "e E", valueFlags: "e E I M"},
-	"ruby":    {codeFlags: "e", valueFlags: "e r I"},
-	"php":     {codeFlags: "r", valueFlags: "r d c"},
+	"node":    {codeFlags: "e p eval print", valueFlags: "e p eval print r require import", checkFlags: "-c --check"},
+	"perl":    {codeFlags: "e E", valueFlags: "e E I M", checkFlags: "-c -wc -cw"},
+	"ruby":    {codeFlags: "e", valueFlags: "e r I", checkFlags: "-c -wc -cw"},
+	"php":     {codeFlags: "r", valueFlags: "r d c", checkFlags: "-l --syntax-check"},
 	"bun":     {codeFlags: "e p eval print", valueFlags: "e p eval print r preload cwd filter"},
 	"tsx":     {codeFlags: "e p eval print", valueFlags: "e p eval print r require import tsconfig"},
 	"ts-node": {codeFlags: "e p eval print", valueFlags: "e p eval print r require P project"},
@@ -109,9 +110,11 @@ func (t *Tracer) interpret(run *Run) {
 		return
 	}
 	options := parseOptions(run.Args, language.valueFlags, true)
+	ownArgs := run.Args[:len(run.Args)-len(options.Operands)]
 	switch {
 	case options.Has(language.codeFlags):
 		run.Code = joinWords(options.Values(language.codeFlags))
+	case slices.ContainsFunc(ownArgs, func(arg Word) bool { return Listed(language.checkFlags, arg.Text) }):
 	case !options.Has(language.moduleFlags):
 		t.findCode(run, options.Operands, false)
 	}
