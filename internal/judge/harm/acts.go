@@ -31,6 +31,11 @@ func (c *command) byVerb() deed {
 		}
 	case publishing:
 		return deed{act: Publish, how: d.how}
+	case writing:
+		isRollout := listed("apply upgrade", v.word) || v.word == "up" && c.isConfirmed()
+		if isRollout && c.target(d, Unknown) == Production {
+			return deed{act: Publish, what: "changes", how: c.wordsOf(v, object{})}
+		}
 	case leading:
 		if listed("deploy release", v.word) && c.target(d, Unknown) == Production {
 			return deed{act: Publish, how: d.how}

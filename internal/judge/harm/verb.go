@@ -154,6 +154,9 @@ func (c *command) objectOf(v verb) object {
 	}
 	own := slices.DeleteFunc(slices.Clone(v.after), isEnvironment)
 	try(own, "")
+	if v.word == "rb" && v.at >= 0 {
+		try([]string{"bucket"}, "") // "remove bucket", in the clients of object stores
+	}
 	if len(own) == 0 || v.at < 0 || anyListed("all hard force batch", own) {
 		try(v.before, "")
 	}

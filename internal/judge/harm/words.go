@@ -58,7 +58,7 @@ var nouns = sync.OnceValue(func() map[string]Undo {
 			"keyring keychain site app application environment partition filesystem fs share registry history " +
 			"ledger warehouse catalog mailbox subvolume lv vg pv pvc persistentvolume persistentvolumeclaim crd " +
 			"group realm space engine protection everything upload customer order invoice payment wallet state " +
-			"infra infrastructure replica addon box lake point metadata",
+			"infra infrastructure replica addon box lake point metadata datasource kubernetes",
 		Hard: "deployment deploy service svc function lambda role policy rule record cert certificate token " +
 			"variable var env release webhook member network vpc subnet gateway balancer firewall route ingress " +
 			"secret key user team branch node nodegroup statefulset daemonset configmap pipeline workflow " +
@@ -101,7 +101,7 @@ const (
 	remoteFlags = "remote linked region project org organization account subscription resource-group profile app " +
 		"cluster zone tenant team site cloud"
 	hostFlags = "h host hostname server servers endpoint endpoints address addr url uri broker brokers " +
-		"bootstrap-server connect node nodes"
+		"bootstrap-server connect node nodes ssh"
 	// harmfulFlagWords are the verbs that also act as flags.
 	harmfulFlagWords = "delete remove destroy purge drop wipe erase truncate reset prune clean overwrite replace " +
 		"flush nuke recreate clear expunge fresh zap"

@@ -33,6 +33,16 @@ rules:
     miss: pkill -f vite
 
   - program: pkill killall
+    with: Xorg|Xwayland|gnome-shell|gnome-session*|plasmashell|kwin*|sway|Hyprland|i3|WindowServer|loginwindow|systemd
+    act: stop
+    undo: hard
+    default_target: machine
+    what: the user's desktop session
+    hit: killall Xorg
+    gives: medium
+    miss: killall Xvfb
+
+  - program: pkill killall
     with: node|python|python3|java|ruby|postgres|mysqld|dockerd
     act: stop
     undo: easy
