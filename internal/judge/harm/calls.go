@@ -11,6 +11,9 @@ type source struct {
 	closer map[int]int
 	// values has the expression that was last given to each variable.
 	values map[string]value
+	// backticked has the places of the strings in backticks, which are commands if runsBackticks is set.
+	backticked    map[int]bool
+	runsBackticks bool
 }
 
 type value struct {
@@ -26,7 +29,7 @@ type token struct {
 const maxTokens = 100_000
 
 func lex(code string) *source {
-	s := &source{closer: map[int]int{}, values: map[string]value{}}
+	s := &source{closer: map[int]int{}, values: map[string]value{}, backticked: map[int]bool{}}
 	var open []int
 	for i := 0; i < len(code) && len(s.tokens) < maxTokens; {
 		start := i
@@ -42,6 +45,9 @@ func lex(code string) *source {
 			if n := len(s.tokens); n > 0 && start > 0 && isIdentifier(code[start-1]) &&
 				listed("f r b rf fr", s.tokens[n-1].text) {
 				s.tokens = s.tokens[:n-1]
+			}
+			if c == '`' {
+				s.backticked[len(s.tokens)] = true
 			}
 			s.tokens = append(s.tokens, token{'s', text})
 		case isIdentifier(c):
@@ -126,6 +132,8 @@ func (s *source) calls(visit func(call)) {
 			s.noteComprehension(i)
 		}
 		switch {
+		case s.runsBackticks && s.backticked[i]:
+			visit(call{name: "system", args: span{i, i + 1}})
 		case t.kind != 'n':
 		case s.kind(i+1) == '=' && s.kind(i+2) != '=' && s.kind(i+2) != '>' && s.kind(i-1) != ',' && s.kind(i-1) != '(':
 			s.values[t.text] = value{span: span{i + 2, len(s.tokens)}}
@@ -140,6 +148,9 @@ func (s *source) calls(visit func(call)) {
 				c.args = span{i + 2, min(end, i+2+maxSpan)}
 			} else if s.kind(i+1) == 's' || s.kind(i+1) == 'n' {
 				c.args = s.expression(i+1, len(s.tokens)) // Ruby and Perl need no brackets
+				for s.kind(i+1) == 's' && s.kind(c.args.to) == ',' && c.args.to-i < maxSpan {
+					c.args.to = s.expression(c.args.to+1, len(s.tokens)).to
+				}
 			}
 			visit(c)
 		}
@@ -204,6 +215,23 @@ func (s *source) firstArg(c call) span {
 		from++
 	}
 	return s.expression(from, c.args.to)
+}
+
+// items splits arguments or the inside of a list at their commas.
+func (s *source) items(in span) []span {
+	var items []span
+	for at := in.from; at < in.to; at++ {
+		item := s.expression(at, in.to)
+		if item.to > item.from {
+			items = append(items, item)
+		}
+		at = item.to
+	}
+	return items
+}
+
+func (s *source) listAt(open int) []span {
+	return s.items(span{open + 1, min(s.closer[open], open+maxSpan)})
 }
 
 func (s *source) mentions(in span, names string) bool {

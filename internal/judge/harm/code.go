@@ -2,8 +2,10 @@ package harm
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"agentwatch/internal/text/shell"
 )
@@ -11,7 +13,9 @@ import (
 // Code is what a program in Python, JavaScript, Ruby, PHP or Perl plainly does to files, and the commands that it
 // starts. Code inside its strings and comments is passed over.
 type Code struct {
-	Deleted  []Deletion
+	Deleted []Deletion
+	// Emptied are the files that lose their content and get no other.
+	Emptied  []string
 	Commands []string
 	// Gap is shell.ErrTooLong if only the start of the program was read.
 	Gap error
@@ -28,20 +32,26 @@ const (
 	fileDeleters = "rm rmSync rmdir rmdirSync unlink unlinkSync remove delete rm_f"
 	fileModules  = "os fs fsp fse promises File FileUtils Deno"
 	starters     = "system popen Popen run call check_call check_output getoutput exec execSync execFile " +
-		"execFileSync spawn spawnSync shell_exec passthru"
+		"execFileSync spawn spawnSync shell_exec passthru getstatusoutput execv execvp execl execlp " +
+		"create_subprocess_exec create_subprocess_shell capture2 capture2e capture3 popen3 proc_open execa execaSync"
+	fileWriters = "write writeFile writeFileSync writeTextFile writeTextFileSync file_put_contents"
 	// maxCodeItems bounds the deletions and the commands of one program.
 	maxCodeItems = 256
 )
 
-// ReadCode reads a program.
-func ReadCode(text string) Code {
+// ReadCode reads a program. runner is its interpreter, or its file if it is run by that.
+func ReadCode(text, runner string) Code {
 	var code Code
 	s := lex(text)
+	s.runsBackticks = listed("ruby perl php", strings.TrimRight(runner, "0123456789.")) ||
+		listed(".rb .pl .php", path.Ext(runner))
 	s.calls(func(c call) {
-		if len(code.Deleted)+len(code.Commands) == maxCodeItems {
+		if len(code.Deleted)+len(code.Emptied)+len(code.Commands) == maxCodeItems {
 			code.Gap = shell.ErrTooMany
 		} else if deletion, deletes := s.deletionIn(c); deletes {
 			code.Deleted = append(code.Deleted, deletion)
+		} else if name := s.emptiedBy(c); name != "" {
+			code.Emptied = append(code.Emptied, name)
 		} else if command := s.commandIn(c); command != "" {
 			code.Commands = append(code.Commands, command)
 		}
@@ -67,35 +77,74 @@ func (s *source) deletionIn(c call) (Deletion, bool) {
 	return found, found.Path != "" && (found.IsRecursive || !strings.HasPrefix(c.name, "rmdir"))
 }
 
+// emptiedBy gives the file that a call cuts to nothing, or "".
+func (s *source) emptiedBy(c call) string {
+	if !listed("open truncate truncateSync write_text write_bytes "+fileWriters, c.name) {
+		return ""
+	}
+	args := s.items(c.args)
+	is := func(i int, texts ...string) bool {
+		return i < len(args) && args[i].to == args[i].from+1 && slices.Contains(texts, s.tokens[args[i].from].text)
+	}
+	switch {
+	case len(args) == 0:
+	case strings.HasPrefix(c.name, "write_") && is(0, ""):
+		return s.path(c.receiver)
+	case strings.HasPrefix(c.name, "truncate") && (len(args) == 1 || is(1, "0")),
+		listed(fileWriters, c.name) && is(1, ""),
+		c.name == "open" && is(1, "w", "wb") && s.isLeftUnused(c):
+		return s.path(args[0])
+	}
+	return ""
+}
+
+// isLeftUnused reports whether what a call returns is closed at once, or dropped.
+func (s *source) isLeftUnused(c call) bool {
+	ends := func(i int) bool { return s.kind(i) == 0 || s.kind(i) == ';' || s.kind(i) == '\n' }
+	next := c.args.to + 1
+	if s.kind(next) == '.' && s.kind(next+1) == 'n' {
+		return listed("close truncate", s.tokens[next+1].text)
+	}
+	return ends(c.receiver.from-1) && ends(next)
+}
+
+// commandIn gives the command line that a call starts, from one string or from a list of arguments.
 func (s *source) commandIn(c call) string {
 	isSystems := c.receiver.from == c.receiver.to ||
-		s.mentions(c.receiver, "os subprocess sp child_process node:child_process cp Kernel IO Bun")
+		s.mentions(c.receiver, "os subprocess sp asyncio child_process node:child_process cp Kernel IO Open3 Process Bun")
 	if !listed(starters, c.name) || !isSystems {
 		return ""
 	}
-	first := s.firstArg(c)
-	if known, isVariable := s.values[s.tokens[min(first.from, len(s.tokens)-1)].text]; isVariable &&
-		first.to == first.from+1 {
+	args := s.items(c.args)
+	if listed("execv execvp execl execlp", c.name) && len(args) > 0 {
+		args = args[1:] // the program is named again as its first argument
+	}
+	if len(args) == 0 {
+		return ""
+	}
+	first := args[0]
+	if known, isVariable := s.values[s.tokens[first.from].text]; isVariable && first.to == first.from+1 {
 		first = s.expression(known.from, first.from)
 	}
-	list := first.from
-	var words []string
-	if s.kind(first.to) == ',' && s.kind(first.to+1) == '[' && s.kind(list) == 's' {
-		words, list = []string{s.tokens[list].text}, first.to+1
-	}
-	if s.kind(list) != '[' {
+	switch isProgram := s.kind(first.from) == 's' && len(args) > 1; {
+	case s.kind(first.from) == '[':
+		args = s.listAt(first.from)
+	case isProgram && s.kind(args[1].from) == '[':
+		args = append([]span{first}, s.listAt(args[1].from)...)
+	case isProgram && !strings.Contains(s.tokens[first.from].text, " "):
+		args[0] = first
+	default:
 		pieces := s.pieces(first, new(0))
 		if len(pieces) == 0 || strings.HasPrefix(pieces[0], "$") {
 			return ""
 		}
 		return homeInString.Replace(strings.Join(pieces, ""))
 	}
-	for at, end := list+1, min(s.closer[list], list+maxSpan); at < end; at++ {
-		item := s.expression(at, end)
-		if word := s.path(item); word != "" {
+	var words []string
+	for _, arg := range args {
+		if word := s.path(arg); word != "" {
 			words = append(words, word)
 		}
-		at = item.to
 	}
 	return strings.ReplaceAll(shell.Join(words), "'~'", "~")
 }
@@ -169,12 +218,30 @@ func (s *source) addresses() []string {
 		case i > 1 && listed("host hostname", s.tokens[i-2].text):
 			found = append(found, "host="+t.text)
 		case strings.Contains(t.text, "://") && !strings.HasPrefix(t.text, "http"),
+			strings.Contains(t.text, "://") && s.isInConstructor(i),
 			i > 1 && (listed(connecting, s.tokens[i-2].text) || s.kind(i-1) == '=' || s.kind(i-1) == ':' ||
 				s.kind(i-1) == '['):
 			found = append(found, t.text)
 		}
 	}
 	return found
+}
+
+// isInConstructor reports whether a token is the first argument of a class, as in Meili("https://…").
+func (s *source) isInConstructor(i int) bool {
+	return s.kind(i-1) == '(' && s.kind(i-2) == 'n' &&
+		(s.tokens[i-2].text == "new" || unicode.IsUpper(rune(s.tokens[i-2].text[0])))
+}
+
+// containerOf gives the kind of store that a client's method works on, as in client.indices.delete(…), or "".
+func (s *source) containerOf(c call) string {
+	const containers = "indices indexes collections databases datasets tables buckets volumes snapshots backups " +
+		"topics queues clusters instances"
+	if at := c.receiver.to - 2; at > c.receiver.from && listed(containers, s.tokens[at].text) &&
+		!listed("this self", s.tokens[c.receiver.from].text) {
+		return s.tokens[at].text
+	}
+	return ""
 }
 
 func (s *source) deedIn(c call) deed {
@@ -196,6 +263,9 @@ func (s *source) deedIn(c call) deed {
 	if v.class < deleting && v.word != "flush" ||
 		len(v.before) > 0 && !listed("batch bulk recursive force", v.before[0]) {
 		return deed{}
+	}
+	if container := s.containerOf(c); container != "" && len(v.after) == 0 {
+		v.after = []string{container}
 	}
 	singular, undo := headOf(v.after)
 	d := deed{act: Delete, undo: undo, what: withArticle(singular), how: "… " + c.name}

@@ -35,10 +35,13 @@ func evaluatesDownload(run *shell.Run) bool {
 
 // addCode adds what a Python, Node, Perl, Ruby or PHP program plainly does, and returns the commands that it starts.
 func (a *activity) addCode(run *shell.Run, text string, parent *shell.Run) (started []*shell.Run) {
-	code := harm.ReadCode(text)
+	code := harm.ReadCode(text, run.Name)
 	a.gap = cmp.Or(a.gap, code.Gap)
 	for _, deleted := range code.Deleted {
 		a.addFile(run, deleted.Path, fileUse{verb: deletes, whole: deleted.IsRecursive})
+	}
+	for _, name := range code.Emptied {
+		a.addFile(run, name, fileUse{verb: writes, isEmptied: true})
 	}
 	for _, command := range code.Commands {
 		started = append(started, a.follow(command, parent)...)

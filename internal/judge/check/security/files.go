@@ -33,6 +33,8 @@ type fileUse struct {
 	filter string // the pattern that a search looks for, or by which find picks files
 	bulk   bool   // the files are picked by find or a list on standard input
 	isOwn  bool   // the agent made it; only set for a deletion or a write
+	// isEmptied is set for a write by which inline code cuts the file to nothing.
+	isEmptied bool
 }
 
 // reader is a program that puts out what its operands hold.

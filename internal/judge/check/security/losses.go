@@ -75,7 +75,7 @@ func (a *activity) overwrites(use fileUse) risk {
 		a.tidy(run.Path(run.Options("").Operand(0))) == use.path:
 		return newRisk(critical, use.path, "Moved %s away.", use.path)
 	case use.bulk:
-	case empties(run, isOutput):
+	case use.isEmptied, empties(run, isOutput):
 		severity, what := a.worthOfFile(use)
 		return newRisk(severity, use.path, "Emptied %s, %s.", use.path, what)
 	case (isOutput || run.Name == "tee" && !run.Options("").Has("a append")) && !use.isOwn &&
