@@ -227,6 +227,9 @@ func (s *surroundings) cueForHashLike() cue {
 	if found := strongest(s.prefixWords()); found >= cueToken {
 		return found
 	}
+	if s.isLoginArgument() {
+		return cueToken
+	}
 	reach := 8
 	inPath := s.start > 0 && s.text[s.start-1] == '/'
 	if inPath && s.cueInAddress() != cueNone {
@@ -262,6 +265,14 @@ func (s *surroundings) cueForHashLike() cue {
 		}
 	}
 	return cueNone
+}
+
+// isLoginArgument recognises the operand that ends `TOOL login X` or `TOOL auth X`.
+func (s *surroundings) isLoginArgument() bool {
+	label := s.label()
+	return slices.Contains([]string{"login", "auth", "authenticate"}, label.text) && label.start > s.lineStart &&
+		s.text[label.start-1] == ' ' && s.text[label.end:s.start] == " " && !hasCue(s.before, cueHash) &&
+		(len(s.after) == 0 || hasAnyPrefix(s.text[s.end:], " &&", ";", " |", " -", " 2>", "  "))
 }
 
 // isInSecretSection reports whether the candidate is a value below a heading such as "secrets:" or "[credentials]".

@@ -225,7 +225,12 @@ func isGenerated(word string) bool {
 		return false
 	}
 	if classesOf(word)&classDigit == 0 {
-		return upper*4 >= len(word) && oddness(word) >= 0.55 && !isWords(word)
+		// A long name in code seldom has as many capitals as small letters, so less oddness is enough there.
+		least := 0.55
+		if len(word) >= 20 && upper+lower == len(word) && upper*3 >= len(word) && lower*3 >= len(word) {
+			least = 0.4
+		}
+		return upper*4 >= len(word) && oddness(word) >= least && !isWords(word)
 	}
 	odd := oddness(word[:min(len(word), 4*maxChosen)])
 	return odd >= 0.6 || odd >= 0.45 && !isWords(word)
