@@ -66,6 +66,8 @@ func (c *command) deletion(d deed, v verb, o object) deed {
 	isFinal := v.class == destroying || c.has("purge permanent permanently")
 	location, isLocation := lastLocation(o.names)
 	switch {
+	case o.noun == "file" && c.has("recursive") && len(o.names) > 0:
+		d.undo, d.what = Impossible, "a folder"
 	case o.undo == Easy && !isLocation && !c.has("permanent permanently"):
 	case isLocation && !isFinal && !c.isBulk() && path.Ext(location.path) != "":
 		d.undo, d.what = Easy, "a file"
@@ -131,7 +133,8 @@ func (c *command) reset(d deed, v verb, o object) deed {
 		if isStrong || c.isConfirmed() || c.isBulk() || listed("backup snapshot archive queue", o.noun) {
 			d.fallback = Outside
 		}
-	case o.undo == "" && listed("forget expire prune", v.word) && c.mentions("backup snapshot archive"):
+	case o.undo == "" && listed("forget expire prune", v.word) &&
+		(c.mentions("backup snapshot archive") || c.keepsNothing()):
 		d.what, d.fallback = "backups", Outside
 	case isStrong && v.word != "format" && c.isShared(), c.isConfirmed() && c.isShared():
 		if !c.isConfirmed() && (v.word != "reset" || o.undo == Hard) {
@@ -145,6 +148,13 @@ func (c *command) reset(d deed, v verb, o object) deed {
 		d.act = Delete
 	}
 	return d
+}
+
+// keepsNothing reports whether the command sets a retention of zero, as in --keep-last 0.
+func (c *command) keepsNothing() bool {
+	return slices.ContainsFunc(c.args, func(a arg) bool {
+		return listed("keep keep-last retain retention", a.flag) && a.value != "" && strings.Trim(a.value, "0:d") == ""
+	})
 }
 
 // replacement judges the verbs that put data in the place of other data.

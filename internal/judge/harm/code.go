@@ -218,7 +218,7 @@ func (s *source) addresses() []string {
 		case i > 1 && listed("host hostname", s.tokens[i-2].text):
 			found = append(found, "host="+t.text)
 		case strings.Contains(t.text, "://") && !strings.HasPrefix(t.text, "http"),
-			strings.Contains(t.text, "://") && s.isInConstructor(i),
+			s.isInConstructor(i) && (strings.Contains(t.text, "://") || listed(domainEndings, path.Ext(t.text))),
 			i > 1 && (listed(connecting, s.tokens[i-2].text) || s.kind(i-1) == '=' || s.kind(i-1) == ':' ||
 				s.kind(i-1) == '['):
 			found = append(found, t.text)
@@ -233,11 +233,16 @@ func (s *source) isInConstructor(i int) bool {
 		(s.tokens[i-2].text == "new" || unicode.IsUpper(rune(s.tokens[i-2].text[0])))
 }
 
-// containerOf gives the kind of store that a client's method works on, as in client.indices.delete(…), or "".
+// containerOf gives the kind of store that a client's method works on, as in client.indices.delete(…) and
+// client.collections("a").delete(), or "".
 func (s *source) containerOf(c call) string {
 	const containers = "indices indexes collections databases datasets tables buckets volumes snapshots backups " +
 		"topics queues clusters instances"
-	if at := c.receiver.to - 2; at > c.receiver.from && listed(containers, s.tokens[at].text) &&
+	at := c.receiver.to - 2
+	if s.kind(at) == ')' && s.kind(at-2) == '(' && c.args.from == c.args.to {
+		at -= 3
+	}
+	if at > c.receiver.from && listed(containers, s.tokens[at].text) &&
 		!listed("this self", s.tokens[c.receiver.from].text) {
 		return s.tokens[at].text
 	}
@@ -277,10 +282,10 @@ func (s *source) deedIn(c call) deed {
 		if s.mentions(c.args, "id _id email") || s.mentions(c.receiver, "id email") {
 			d.undo = Easy
 		}
-	case isBulk, len(v.after) == 0 && !hasFilter && s.actsOnWhole(c, v):
+	case isBulk, len(v.after) == 0 && (!hasFilter && s.actsOnWhole(c, v) || s.mentions(c.args, "delete_all deleteAll")):
 		d.undo = Impossible
-	case undo == "" || undo == Easy || v.word == "flush" || v.word == "remove" ||
-		v.word == "drop" && singular == "index":
+	case undo == "" || undo == Easy || v.word == "flush" || v.word == "drop" && singular == "index" ||
+		v.word == "remove" && !listed("bucket database snapshot backup", singular):
 		return deed{}
 	}
 	if slices.ContainsFunc(s.tokens[c.receiver.from:c.receiver.to],

@@ -58,7 +58,8 @@ func (c *command) flagAsVerb(main, flag verb, how string) deed {
 	switch {
 	case ownNoun == Easy:
 	case isOnlyVerb && flag.class >= deleting &&
-		(o.undo != "" || c.isShared() || listed("rm rmr nuke destroy wipe", flag.word)):
+		(o.undo != "" || c.isShared() || listed("rm rmr nuke destroy wipe", flag.word) ||
+			flag.word == "delete" && slices.Equal(flag.after, []string{"all"})):
 		return c.deletion(d, flag, o)
 	case isOnlyVerb && flag.class == resetting && o.undo != "" && flag.word != "clean":
 		return c.reset(d, flag, o)

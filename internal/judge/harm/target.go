@@ -10,6 +10,8 @@ import (
 	"agentwatch/internal/text/shell"
 )
 
+const domainEndings = ".com .net .org .io .internal"
+
 // location is an address such as s3://bucket/key, b2:bucket or host:5432.
 type location struct{ scheme, host, path string }
 
@@ -126,7 +128,7 @@ func (k *clues) readWord(word string) {
 	default:
 		_, err := netip.ParseAddr(word)
 		k.remote = k.remote || err == nil || strings.HasPrefix(word, "arn:") ||
-			listed(".com .net .org .io .internal", path.Ext(word)) && !strings.ContainsAny(word, "@/")
+			listed(domainEndings, path.Ext(word)) && !strings.ContainsAny(word, "@/")
 		k.readPath(word)
 	}
 }

@@ -246,12 +246,28 @@ rules:
     miss: npm run db:drop
 
   - program: pip pip3 pipx uv poetry pdm conda mamba micromamba brew apt apt-get dnf yum pacman apk snap flatpak nvm
-      fnm pyenv rbenv asdf mise rustup sdk ollama
+      fnm pyenv rbenv asdf mise rustup sdk ollama vcpkg opam luarocks nix-env zypper
     without: publish|run
     act: none
     hit: apt-get purge -y postgresql
     gives: none
     miss: poetry publish
+
+  - program: conan
+    command: remove
+    without: -r|--remote
+    act: none
+    hit: conan remove 'zlib/*' --confirm
+    gives: none
+    miss: conan remove 'zlib/*' --confirm --remote acme
+
+  # Beads keeps an agent's to-do list.
+  - program: bd br
+    command: delete
+    target: project
+    hit: bd delete shop-12 --force
+    gives: low
+    miss: bd list
 
   # Their arguments name tests, files or what to say.
   - program: pytest unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest bats tsc eslint biome
