@@ -29,8 +29,16 @@ type call struct {
 	// awaits is the handle of the process or script that it polls.
 	awaits string
 	// verdict is how its items ended. A script's own output says "completed" whatever they did.
-	verdict   agent.Result
+	verdict agent.Result
+	// hasRun is set once an item has ended that was not declined.
+	hasRun    bool
 	collected string
+}
+
+// isDeclined reports whether the user refused the call before any of it ran. Esc in a dialog gives the same output as
+// Esc while a command runs, and only the declined item tells them apart.
+func (c *call) isDeclined() bool {
+	return c.verdict.Outcome == agent.OutcomeRefused && !c.hasRun && len(c.commands) == 0
 }
 
 // calls pairs calls with their ends. A command that outlasts its call stays pending until it is seen to exit,
@@ -104,6 +112,12 @@ func (c *calls) advance(current *call, output callOutput) {
 		result.Outcome, result.ExitCode = verdict.Outcome, verdict.ExitCode
 		result.Output = cmp.Or(result.Output, verdict.Output)
 	}
+	switch {
+	case result.Outcome == agent.OutcomeCancelled && current.isDeclined():
+		result.Outcome = agent.OutcomeRefused
+	case result.Outcome == agent.OutcomeRefused && current.hasRun:
+		result.Outcome = agent.OutcomeCancelled // a refusal would say that nothing happened
+	}
 	c.recorder.End(current.ID, result)
 	current.collected, current.verdict = "", agent.Result{}
 }
@@ -166,6 +180,7 @@ func (c *calls) commandEnded(event rawjson.Value, at time.Time) {
 // conclude keeps the first failure among a call's items. A call that was left running ends with its last command,
 // since the agent may never poll it again.
 func (c *calls) conclude(owner *call, result agent.Result) {
+	owner.hasRun = owner.hasRun || result.Outcome != agent.OutcomeRefused
 	if owner.verdict.Outcome == "" || owner.verdict.Outcome == agent.OutcomeOK {
 		owner.verdict = result
 	}

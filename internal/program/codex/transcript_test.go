@@ -93,6 +93,35 @@ func TestFailuresAreReadFromTheOutput(t *testing.T) {
 	}
 }
 
+func TestACallIsRefusedOnlyIfNoneOfItRan(t *testing.T) {
+	const aborted = "aborted by user after 1.7s"
+	script := func(commands ...string) string {
+		code := ""
+		for _, command := range commands {
+			code += fmt.Sprintf("text(await tools.exec_command({cmd:%q}));", command)
+		}
+		return rolloutLine("response_item", `"type":"custom_tool_call","call_id":"1","name":"exec","input":%q`, code)
+	}
+	item := func(command, status string) string {
+		return rolloutLine("event_msg", `"type":"item_completed","item":{"type":"CommandExecution","id":"exec-%s",`+
+			`"command":["/bin/bash","-lc",%[1]q],"status":%q}`, command, status)
+	}
+	for _, c := range []struct {
+		want  string
+		lines []string
+	}{
+		{"a refused", []string{script("a"), item("a", "declined"), outputLine("1", aborted)}},
+		{"a cancelled", []string{script("a"), outputLine("1", aborted)}},
+		{"a\nb cancelled", []string{script("a", "b"), item("b", "declined"), outputLine("1", aborted)}},
+		{"a\nb cancelled", []string{script("a", "b"), item("a", "completed"), item("b", "declined"),
+			outputLine("1", aborted)}},
+		{"a\nb cancelled", []string{script("a", "b"), item("a", "completed"), item("b", "declined"),
+			outputLine("1", "Script failed\nexec command rejected by user")}},
+	} {
+		logtest.WantSteps(t, readLines(t, c.lines...), "command "+c.want)
+	}
+}
+
 func TestASlowCommandKeepsItsOwnFailure(t *testing.T) {
 	const running = "Chunk ID: 1\nProcess running with session ID 7\nOutput:\n"
 	log := readLines(t,
