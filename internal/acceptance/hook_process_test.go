@@ -94,9 +94,9 @@ func TestHooksCommands(t *testing.T) {
 
 	run("cp "+lab.Bin+"/agentwatch copy && ./copy hooks status gemini", 0, "moved", "run 'agentwatch hooks install gemini'")
 	statuses := decode[[]install.Status](u, "hooks", "status")
-	equal(t, "programs", len(statuses), 4)
+	equal(t, "programs, and the second account of Codex", len(statuses), 5)
 	equal(t, "claude", statuses[0].State, install.NotInstalled)
-	equal(t, "gemini", statuses[2].State, install.Installed)
+	equal(t, "gemini", statuses[3].State, install.Installed)
 }
 
 func TestOnlyAnExplicitInstallChangesTheSettings(t *testing.T) {

@@ -120,12 +120,12 @@ func TestStatusShowsVerdictContextAndCostAsTheLogGrows(t *testing.T) {
 	equal(t, "verdict", *a.Verdict, agent.VerdictOK)
 	equal(t, "cost", fmt.Sprintf("%.2f", *a.CostUSD), "0.10")
 	equal(t, "context", *a.ContextTokens, 100000)
-	equal(t, "share of a window that is not known", a.ContextUsed, nil)
+	equal(t, "share of the model's window", *a.ContextUsed, 0.5)
 
 	for n := 2; n <= 6; n++ {
 		fail(n)
 	}
-	contains(t, u.Agentwatch("status").Stdout, "warning: loop", "100k", "$0.60")
+	contains(t, u.Agentwatch("status").Stdout, "warning: loop", "50%", "$0.60")
 	if cache := u.ReadFile(".cache/agentwatch/health.json"); strings.Contains(cache, "database") || strings.Contains(cache, "make db") {
 		t.Errorf("the cache holds text of the log: %s", cache)
 	}

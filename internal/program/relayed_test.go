@@ -24,18 +24,18 @@ func followedBy(f corpus.Fixture, lines string) *screen.Screen {
 }
 
 // clearRecordings are those of the agents with the most recordings that have a live box or ask for permission.
-func clearRecordings(t *testing.T) (clear []corpus.Fixture) {
+func clearRecordings(t *testing.T) (found []corpus.Fixture) {
 	for _, f := range recordings(t) {
 		program, r := f.Label.Program(), read(t, f)
 		asks := r.Dialog != nil && r.Dialog.Kind == agent.DialogPermission
 		if (program == "claude" || program == "codex") && (asks || r.Screen == agent.ScreenIdle) {
-			clear = append(clear, f)
+			found = append(found, f)
 		}
 	}
-	if len(clear) == 0 {
+	if len(found) == 0 {
 		t.Fatal("no recordings")
 	}
-	return clear
+	return found
 }
 
 func TestAScreenAloneShowsItsAgent(t *testing.T) {

@@ -115,9 +115,10 @@ func (b *binder) strayTurns(s *subject, candidates map[*subject][]transcript.Log
 	var turns []*history.Turn
 	others := map[*subject]bool{}
 	for _, log := range candidates[s] {
-		// The pane that took the prompt has drawn something since. tmux counts in whole seconds.
+		// The agent that took the prompt was running then, and has drawn something since. tmux counts in whole seconds.
 		t := b.turnOf(log)
-		if b.owners[log.Key()] != nil || !t.Open() || t.Prompt.Time.Sub(s.pane.Activity) > 2*time.Second {
+		asked := cmp.Or(t.Prompt.Time, t.Logged)
+		if b.owners[log.Key()] != nil || !t.Open() || asked.Before(s.started()) || asked.Sub(s.pane.Activity) > 2*time.Second {
 			continue
 		}
 		turns = append(turns, t)
