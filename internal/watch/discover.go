@@ -60,7 +60,7 @@ func (l *loop) takeAnswer(answer serverLook) {
 		// A pane is copied, so that the answer's other captures are not kept.
 		switch pane := panes[t.pane.PID]; {
 		case pane.Captured:
-			l.watcher.takePane(t.subject, new(*pane))
+			l.watcher.followPane(t.subject, new(*pane))
 			l.debug.detection(t.subject)
 			t.dirty = true
 		case pane.Active != t.pane.Active || pane.ServerHasClient != t.pane.ServerHasClient ||

@@ -14,6 +14,10 @@ const (
 	tickWithin = 1300 * time.Millisecond
 	// startUp is how long after its process an agent may start a timer for the whole session.
 	startUp = 5 * time.Second
+	// timerError is how far off the start of a timer may be when it is worked out from whole seconds on the screen.
+	timerError = 3 * time.Second
+	// zoneStep divides the offset of every time zone.
+	zoneStep = 15 * time.Minute
 )
 
 // takePane reads a newer capture of the subject's pane, and notes what has moved on a screen that looks idle.
@@ -55,13 +59,31 @@ func (s *subject) motionSince(earlier *screen.Reading, passed time.Duration) age
 	return agent.Evidence{}
 }
 
-// mayTimeATurn rules out a timer that ran before the last turn ended, or that a footer has had from the start.
+// followPane is takePane for an agent that is followed over time. A clock or a mark in a footer also changes now and
+// then, and must not pass for a short turn. So only what moves again is work.
+func (w *Watcher) followPane(s *subject, pane *tmux.Pane) {
+	isMoving := s.motion != nil && s.motion.State != "" && pane.Seen.Sub(s.motion.At) <= replyPause
+	before := s.motion
+	w.takePane(s, pane)
+	if s.motion != before && s.motion.Weak && !isMoving {
+		s.motion.State, s.motion.Detail, s.motion.Confidence = agent.Unknown, "Drawing", 0
+	}
+}
+
+// mayTimeATurn rules out a clock, and a timer that ran before the last turn ended. A footer may also count from that
+// end, or from the agent's start.
 func (s *subject) mayTimeATurn(timer screen.Timer) bool {
 	began := s.pane.Seen.Add(-timer.Value)
-	if s.turn != nil && !s.turn.Open() && began.Before(s.turn.Logged) {
+	hasEnded := s.turn != nil && !s.turn.Open()
+	switch {
+	case timer.MayBeClock && began.Sub(began.Round(zoneStep)).Abs() < timerError:
+		return false
+	case !timer.InFooter:
+		return !hasEnded || !began.Before(s.turn.Logged)
+	case hasEnded && began.Before(s.turn.Logged.Add(timerError)):
 		return false
 	}
-	return !timer.InFooter || began.After(s.running.launcher().Started.Add(startUp))
+	return began.After(s.running.launcher().Started.Add(startUp))
 }
 
 // motionEvidence is what has moved, or else a doubt about a timer that has not had the time to tick. It may be nil.

@@ -84,9 +84,9 @@ type Reading struct {
 	// Progress changes when text or tokens arrive, but not with a spinner or a clock. Only a working or an idle reading
 	// has it.
 	Progress string `json:"-"`
-	// Timers and spinners are what may be moving on a screen that looks idle.
-	Timers   []Timer `json:"-"`
-	spinners []spinner
+	// Timers and marked are what may be moving on a screen that looks idle.
+	Timers []Timer `json:"-"`
+	marked []markedLine
 	// Controls is how the screen takes keys.
 	Controls Controls `json:"-"`
 }

@@ -10,29 +10,46 @@ import (
 	"agentwatch/internal/text"
 )
 
-// maxMotionLines is how many written lines above the box are watched for a spinner or a timer.
-const maxMotionLines = 6
+const (
+	// maxMotionLines is how many written lines above the box are watched for a spinner or a timer.
+	maxMotionLines = 6
+	// A spinner may have a separator beside it.
+	maxSpinnerPieces = 2
+	maxSpinnerWidth  = 12
+)
 
 // Timer is a duration shown in or near the box. It is a sign of work if it ticks.
 type Timer struct {
 	Value time.Duration
 	// InFooter is set under the box, where users keep timers of their own.
 	InFooter bool
+	// MayBeClock is set for "00:12:07", which is also a time of day.
+	MayBeClock bool
 	// row counts from the end of the screen.
 	row int
 }
 
-// spinner is a mark before some words in or near the box. It is a sign of work if it turns.
-type spinner struct {
-	mark, words string
-	row         int
+// markedLine is a line in or near the box. It has a spinner if its marks change while its words stay.
+type markedLine struct {
+	marks, words string
+	row          int
 }
 
+const (
+	hoursUnit   = `(?:h|hrs?|hours?)`
+	minutesUnit = `(?:m|mins?|minutes?)`
+	secondsUnit = `(?:ms|s|secs?|seconds?)`
+	// notATurn comes before a duration that is a result, or the age of something other than a turn.
+	notATurn = `(?i:ed for|\btook|\b(?:idle(?: for)?|last \w+|session|uptime):?) `
+)
+
 var (
-	// The first group is a word that makes the duration a result.
-	duration     = text.LazyRegexp(`(?:^|(ed for |[Tt]ook )|[^\w.:])((?:\d+h ?)?(?:\d+m ?)?\d+(?:\.\d)?s)\b( ago)?`)
-	minutesColon = text.LazyRegexp(`(?:^|[ (\[])(\d\d?):(\d\d)(?:$|[ )\]])`)
-	markedWords  = text.LazyRegexp(`(?:^|[ ─━│┃])([^\s\pL\pN─━│┃]{1,12}) +(\pL+)`)
+	duration = text.LazyRegexp(`(?:^|(` + notATurn + `)|[^\w.:]|\pL:)((?:\d+ ?` + hoursUnit + ` ?)?(?:\d+ ?` +
+		minutesUnit + ` ?)?\d+(?:\.\d+)? ?` + secondsUnit + `)\b( ago)?`)
+	durationWithColons = text.LazyRegexp(`(?:^|(` + notATurn + `)|[^\w.:])(0?0:)?(\d\d?):(\d\d)(?:$|[^\w:])`)
+	longUnit           = text.LazyRegexp(`([hms])[a-z]{2,}|(h)r| `)
+	// notMarks are gauges with their percentage, numbers with their sign, words and rules.
+	notMarks = text.LazyRegexp(`(?:[^\s\pL\pN]{2,} ?)?\d[\d.]*%(?: ?[^\s\pL\pN]{2,})?|[↑↓]?\d[\d.]*|[\pL─━│┃]+`)
 )
 
 // addMotion notes what would move if the program were at work, for a later frame to be compared with.
@@ -50,45 +67,66 @@ func (v *view) addMotion(reading *Reading) {
 			continue
 		}
 		row, inFooter := len(v.screen.lines)-l.number, l.number >= footer
-		for _, value := range durationsIn(l.text, inFooter) {
-			reading.Timers = append(reading.Timers, Timer{Value: value, InFooter: inFooter, row: row})
-		}
-		for _, found := range markedWords().FindAllStringSubmatch(l.text, -1) {
-			if isSpinnerMark(found[1]) {
-				reading.spinners = append(reading.spinners, spinner{mark: found[1], words: found[2], row: row})
-			}
+		reading.Timers = append(reading.Timers, timersIn(l.text, row, inFooter)...)
+		if marks, isPicture := spinnerMarksIn(l.text); !isPicture {
+			reading.marked = append(reading.marked, markedLine{marks: marks, words: wordsAtEnd([]line{l}), row: row})
 		}
 	}
 }
 
-// durationsIn reads "1m 5s" and, outside the footer, where it would be a clock, "1:05".
-func durationsIn(text string, inFooter bool) []time.Duration {
-	var values []time.Duration
-	add := func(written string) {
-		if value, err := time.ParseDuration(strings.ReplaceAll(written, " ", "")); err == nil {
-			values = append(values, value)
+// timersIn reads "1m 5s", "65 seconds", "00:01:05" and, outside the footer, where it would be a clock, "1:05".
+func timersIn(text string, row int, inFooter bool) []Timer {
+	var timers []Timer
+	add := func(written string, mayBeClock bool) {
+		if value, err := time.ParseDuration(longUnit().ReplaceAllString(written, "$1$2")); err == nil {
+			timers = append(timers, Timer{Value: value, InFooter: inFooter, MayBeClock: mayBeClock, row: row})
 		}
 	}
 	for _, found := range duration().FindAllStringSubmatch(text, -1) {
 		if found[1] == "" && found[3] == "" {
-			add(found[2])
+			add(found[2], false)
 		}
 	}
-	if found := minutesColon().FindStringSubmatch(text); found != nil && !inFooter && !strings.Contains(text, "ed for ") {
-		add(found[1] + "m" + found[2] + "s")
+	for _, found := range durationWithColons().FindAllStringSubmatch(text, -1) {
+		if hasHours := found[2] != ""; found[1] == "" && (hasHours || !inFooter) {
+			add(found[3]+"m"+found[4]+"s", hasHours)
+		}
 	}
-	return values
+	return timers
 }
 
-// spinnerMarks are those of the usual spinners, beside braille.
-const spinnerMarks = `|/-\·•◦∙●○◎◉◐◑◒◓◴◵◶◷◜◝◞◟◠◡✢✳✶✻✽*.⬝■🌑🌒🌓🌔🌕🌖🌗🌘▖▘▝▗`
+// spinnerMarks are those of the usual spinners, beside the ranges below.
+const spinnerMarks = `|/-\·•∙⋅*.…⬝`
 
-var braille = &unicode.RangeTable{R16: []unicode.Range16{{Lo: 0x2800, Hi: 0x28ff, Stride: 1}}}
+// spinnerRanges are arrows, blocks and shapes, stars, braille, and moons and clock faces.
+var spinnerRanges = &unicode.RangeTable{
+	R16: []unicode.Range16{
+		{Lo: '←', Hi: '↙', Stride: 1}, {Lo: '▀', Hi: '◿', Stride: 1}, {Lo: '✢', Hi: '❋', Stride: 1},
+		{Lo: 0x2800, Hi: 0x28ff, Stride: 1},
+	},
+	R32: []unicode.Range32{{Lo: '🌑', Hi: '🌘', Stride: 1}, {Lo: '🕐', Hi: '🕧', Stride: 1}},
+}
 
-func isSpinnerMark(mark string) bool {
-	return !strings.ContainsFunc(mark, func(r rune) bool {
-		return !unicode.Is(braille, r) && !strings.ContainsRune(spinnerMarks, r)
-	})
+func isSpinnerMark(r rune) bool {
+	return unicode.Is(spinnerRanges, r) || strings.ContainsRune(spinnerMarks, r)
+}
+
+// spinnerMarksIn gives the marks of a line that could be a spinner's. Many in a row are part of a picture, such as a
+// logo, which may move while the program rests.
+func spinnerMarksIn(text string) (marks string, isPicture bool) {
+	for _, run := range notMarks().Split(text, -1) {
+		if !strings.ContainsFunc(run, isSpinnerMark) {
+			continue
+		}
+		pieces := slices.DeleteFunc(strings.Fields(run), func(piece string) bool {
+			return !strings.ContainsFunc(piece, isSpinnerMark)
+		})
+		if len(pieces) > maxSpinnerPieces || textWidth(strings.Join(pieces, "")) > maxSpinnerWidth {
+			return "", true
+		}
+		marks += strings.TrimSpace(run)
+	}
+	return marks, false
 }
 
 // atRestSince reports whether both readings are idle with one draft. Typing moves the screen too.
@@ -117,9 +155,10 @@ func (r Reading) TickedFrom(earlier Reading, passed time.Duration) []Timer {
 
 // TurnedFrom reports whether a spinner has turned between two idle readings, with the history above it as it was.
 func (r Reading) TurnedFrom(earlier Reading) bool {
-	return r.atRestSince(earlier) && r.Progress == earlier.Progress && slices.ContainsFunc(r.spinners, func(now spinner) bool {
-		return !slices.Contains(earlier.spinners, now) && slices.ContainsFunc(earlier.spinners, func(before spinner) bool {
-			return before.row == now.row && before.words == now.words && !slices.Contains(r.spinners, before)
+	hasTurned := func(now markedLine) bool {
+		return slices.ContainsFunc(earlier.marked, func(before markedLine) bool {
+			return before.row == now.row && before.words == now.words && before.marks != now.marks
 		})
-	})
+	}
+	return r.atRestSince(earlier) && r.Progress == earlier.Progress && slices.ContainsFunc(r.marked, hasTurned)
 }

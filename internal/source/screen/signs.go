@@ -22,21 +22,28 @@ const (
 
 const (
 	// A part of a line starts at a bracket, a separator, a rule or a gap, and ends at one.
-	partStart = `(?:^ *|[(\[·•|│,─━] *|  )`
-	partEnd   = `(?:$| *[)\]·•|│,─━]|  )`
-	anyKey    = `(?:esc|escape|(?:ctrl|alt|shift) ?[+-] ?\w+|[\^⌃]\w|f\d\d?)`
+	partStart = `(?:^ *|[(\[·•|│,─━…] *|\.\.\. | [-–—] |  )`
+	partEnd   = `(?:$| *[)\]·•|│,─━]| [-–—] |  )`
+	oneKey    = `[<\[]?(?:esc|escape|⎋|(?:ctrl|alt|shift) ?[+-] ?\w+|[\^⌃]\w|f\d\d?)[>\]]?`
+	anyKey    = oneKey + `(?:(?: ?/ ?| or )` + oneKey + `)?`
+	// theTurn is what a hint may say that its key ends.
+	theTurn = `(?: (?:generating|(?:the )?(?:agent|generation|request|response|run|task|turn)))?`
 	// activity is a word such as "Thinking", or any words that trail off.
 	activity = `(?:\p{Lu}\pL+ing\b|\pL[^·•|│]{0,60}(?:…|\.\.\.))`
 )
 
 var (
-	interruptHint = text.LazyRegexp(`(?i)` + partStart + `(?:(?:press|hit) )?` + anyKey + `(?: again| twice| esc)?:? (?:to )?` +
-		`(?:interrupt|stop|abort|cancel)` + partEnd)
+	interruptHint = text.LazyRegexp(`(?i)` + partStart + `(?:(?:(?:press|hit) )?` + anyKey +
+		`(?: again| twice| esc)?:? (?:to )?(interrupt\.?|stop|abort|cancel)` + theTurn +
+		`|(interrupt)(?::| with) ` + anyKey + `)` + partEnd)
 	// otherKeys marks the hints of a menu or a banner, where Esc ends no turn.
 	otherKeys = text.LazyRegexp(`(?i)↑ ?/? ?↓|\b(?:enter|tab):? (?:to )?(?:accept|select|confirm|submit|open|complete)|/exit|to clear`)
 	// Braille is drawn for nothing but a spinner, a bar or a picture. The other marks also stand for levels and results.
-	spinnerWithWord = text.LazyRegexp(`^ *[⠁-⣾] +\pL|` + partStart + `(?:[⠁-⣿]{1,2}|[◐-◓◴-◷◜-◡🌑-🌘·✢✳✶✻✽]) +` + activity)
-	spinnerInRule   = text.LazyRegexp(`[─━] [⠁-⣿] `)
+	spinnerWithWord = text.LazyRegexp(`^ *[⠁-⣾] +\pL|(?:^ *·|` + partStart + `(?:[⠁-⣿]{1,2}|[◐-◓◴-◷◜-◡🌑-🌘✢✳✶✻✽])) +` +
+		activity)
+	// setting is a footer's word that only looks like an activity.
+	setting       = text.LazyRegexp(`(?i)\b(?:think|reason)ing(?::| )\s*(?:on|off|minimal|low|medium|x?high|max|auto)\b`)
+	spinnerInRule = text.LazyRegexp(`[─━] [⠁-⣿] `)
 	// A reply's first line has a mark in the same place, so the whole line must be the word and its timer.
 	workWithTimer = text.LazyRegexp(`^[ ─━]*(?:\S )?\p{Lu}\pL+ing(?:…|\.\.\.)? \(?(?:\d+[hm] )*\d+s(?:\)| [·•] .*)?[ ─━]*$`)
 )
@@ -44,17 +51,27 @@ var (
 // commonSigns are tried in order on each of the program's own lines.
 var commonSigns = []struct {
 	pattern pattern
-	shows   func(text string) bool
+	shows   func(v *view, l line) bool
 }{
-	{commonSign("any_interrupt_hint", "Beside the box, a key is named that interrupts"), func(text string) bool {
-		return interruptHint().MatchString(text) && !otherKeys().MatchString(text)
+	{commonSign("any_interrupt_hint", "Beside the box, a key is named that interrupts"), (*view).hasInterruptHint},
+	{commonSign("any_spinner", "A spinner beside the box"), func(_ *view, l line) bool {
+		return spinnerWithWord().MatchString(setting().ReplaceAllString(l.text, "")) || spinnerInRule().MatchString(l.text)
 	}},
-	{commonSign("any_spinner", "A spinner beside the box"), func(text string) bool {
-		return spinnerWithWord().MatchString(text) || spinnerInRule().MatchString(text)
+	{commonSign("any_timer", "Beside the box, a timer says how long the work has taken"), func(_ *view, l line) bool {
+		return workWithTimer().MatchString(l.text)
 	}},
-	{commonSign("any_timer", "Beside the box, a timer says how long the work has taken"), func(text string) bool {
-		return workWithTimer().MatchString(text)
-	}},
+}
+
+func (v *view) hasInterruptHint(l line) bool {
+	found := interruptHint().FindStringSubmatchIndex(l.text)
+	if found == nil || otherKeys().MatchString(l.text) {
+		return false
+	}
+	// A reply often ends by saying how to stop a server. It may colour the key, but not the words around it.
+	verb := max(found[2], found[4])
+	inHistory := len(v.history) > 0 && l.number <= v.history[len(v.history)-1].number
+	isPlain := v.screen.styled && !l.styleAt(l.columnOf(verb)).standsOut()
+	return !inHistory || !isPlain || strings.HasPrefix(strings.ToLower(l.text[verb:]), "interrupt")
 }
 
 // regionNearBox is where a common sign is found. Detector files have no such region.
@@ -77,7 +94,7 @@ func (v *view) matchCommonSign() (scored, bool) {
 			continue
 		}
 		for i := range commonSigns {
-			if sign := &commonSigns[i]; sign.shows(l.text) {
+			if sign := &commonSigns[i]; sign.shows(v, l) {
 				found := hit{region: newRegion([]line{l}), offsets: []int{0, len(l.text)}}
 				return newScored(&sign.pattern, found), true
 			}
@@ -142,7 +159,7 @@ func (v *view) continuesEntry(l line) bool {
 
 // hasStyle reports whether any text of the line is bold, faint or coloured.
 func (l line) hasStyle() bool {
-	return slices.ContainsFunc(l.spans, func(s span) bool {
-		return s.column < l.width && (s.style.fg != 0 || s.style.bold || s.style.faint)
-	})
+	return slices.ContainsFunc(l.spans, func(s span) bool { return s.column < l.width && s.style.standsOut() })
 }
+
+func (s style) standsOut() bool { return s.fg != 0 || s.bold || s.faint }
