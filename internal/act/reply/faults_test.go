@@ -79,6 +79,21 @@ func TestMessagesGoOnlyIntoAFreeBox(t *testing.T) {
 	}
 }
 
+func TestIdleIsAskedOfEverySource(t *testing.T) {
+	if !lab.Inside(t) {
+		return
+	}
+	for state, reason := range map[agent.State]string{
+		agent.Working: "working", agent.Blocked: "blocked", agent.Unknown: "not proved",
+	} {
+		p := newScriptedPane(t, scene{})
+		target := p.target()
+		target.State = func(context.Context) agent.State { return state }
+		d := Sender{pace: quickPace}.Send(t.Context(), target, agent.Message{Text: "hi", WhenIdle: true})
+		p.expect(t, d, agent.DeliveryRefused, reason, "")
+	}
+}
+
 func TestWritersTakeTurns(t *testing.T) {
 	if !lab.Inside(t) {
 		return

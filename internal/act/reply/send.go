@@ -81,6 +81,8 @@ func (a *attempt) proveIdle(ctx context.Context, free condition) error {
 	switch a.State(ctx) {
 	case agent.Working:
 		return hold("it is working")
+	case agent.Blocked:
+		return hold("it is blocked by a dialog that its screen does not show")
 	case agent.Unknown:
 		return hold("it is not proved to be idle; 'agentwatch explain' says why")
 	}
