@@ -123,3 +123,16 @@ func TestAnOpenTurnInTheLogStopsABareBox(t *testing.T) {
 	u.expect(p, agent.Idle)
 	contains(t, explained(), "no source disagrees")
 }
+
+func TestWaitDoesNotTakeTheDaemonsOldIdle(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	p := u.fakePi(`frame " Done."; read -r; frame " ⠧ Working..."; read -r; frame " Done."; read -r`)
+	u.exits(0, "daemon", "start")
+	u.awaitState(p, agent.Idle)
+	p.Submit("go on")
+	p.WaitFor(`Working`)
+	contains(t, u.Agentwatch("wait", p.ID, "--for", "idle", "--timeout", "3s").Stderr, "is still working")
+	p.Submit("stop")
+	contains(t, u.Agentwatch("wait", p.ID, "--for", "idle", "--timeout", "30s").Stdout, "idle")
+}

@@ -90,7 +90,9 @@ func (w *waiter) run(ctx context.Context) error {
 		w.Outcome = WaitGone
 		return nil
 	}
-	if w.see(w.Agent); w.Outcome == "" {
+	w.confirmIdle(ctx)
+	w.see(w.Agent)
+	if w.Outcome == "" {
 		w.followDaemon(ctx)
 	}
 	if w.Outcome != "" || ctx.Err() != nil {
@@ -111,6 +113,44 @@ func (w *waiter) run(ctx context.Context) error {
 	})
 }
 
+// maxDaemonLag is longer than the daemon takes to see and settle a new state.
+const maxDaemonLag = 5 * time.Second
+
+// confirmIdle checks the daemon's idle with a look of its own, as the agent may only just have been given work. If the
+// two differ, it lets the daemon catch up.
+func (w *waiter) confirmIdle(ctx context.Context) {
+	if w.Agent.State != agent.Idle || !slices.Contains(w.wanted, agent.Idle) {
+		return
+	}
+	link, _ := w.reachDaemon(ctx) // findAgent has remarked on it
+	if link == nil {
+		return
+	}
+	look, err := w.look(ctx, false)
+	if err != nil || ctx.Err() != nil {
+		return
+	}
+	own := w.agentIn(look.Snapshot().Agents)
+	if own == nil || own.State == agent.Idle {
+		return
+	}
+	w.Agent = *own
+	for deadline := w.Now().Add(maxDaemonLag); w.Now().Before(deadline) && pause.For(ctx, maxDaemonLag/25); {
+		list, err := patiently(ctx, link.Agents)
+		if known := w.agentIn(list.Agents); err != nil || known == nil || known.State != agent.Idle {
+			return
+		}
+	}
+}
+
+// agentIn finds the agent that is waited for, or gives nil.
+func (w *waiter) agentIn(agents []agent.Agent) *agent.Agent {
+	if i := slices.IndexFunc(agents, func(a agent.Agent) bool { return a.ID == w.Agent.ID }); i >= 0 {
+		return &agents[i]
+	}
+	return nil
+}
+
 func (w *waiter) see(a agent.Agent) {
 	if w.Agent = a; slices.Contains(w.wanted, a.State) {
 		w.Outcome = WaitReached
@@ -118,11 +158,11 @@ func (w *waiter) see(a agent.Agent) {
 }
 
 func (w *waiter) seeIn(agents []agent.Agent) (found bool) {
-	i := slices.IndexFunc(agents, func(a agent.Agent) bool { return a.ID == w.Agent.ID })
-	if i >= 0 {
-		w.see(agents[i])
+	a := w.agentIn(agents)
+	if a != nil {
+		w.see(*a)
 	}
-	return i >= 0
+	return a != nil
 }
 
 // recheckEvery is how soon a daemon that has hung is noticed.
