@@ -98,6 +98,7 @@ func TestWhatMovesBesideTheBox(t *testing.T) {
 		{under("main ↑1 $0.99"), under("main ↓2 $1"), false, false},
 		{above(".-*.-*.-*.-*.-*"), above("*.-*.-*.-*.-*.-"), false, false},
 		{above("█ ▘▝ █  Describe a task"), above("█    █  Describe a task"), false, false},
+		{above("⠈⠻⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣛⠋\n    ⠉⠛⠛⠋"), above("⠈⠻⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣛⠋\n    ⠙⠛⠋"), false, false},
 		{above("| busy"), above("/ busy"), false, true},
 		{under("○ busy"), under("◉ busy"), false, true},
 		{above("Hard at it, 7s"), above("Hard at it, 7s"), false, false},

@@ -68,7 +68,7 @@ func (v *view) addMotion(reading *Reading) {
 		}
 		row, inFooter := len(v.screen.lines)-l.number, l.number >= footer
 		reading.Timers = append(reading.Timers, timersIn(l.text, row, inFooter)...)
-		if marks, isPicture := spinnerMarksIn(l.text); !isPicture {
+		if marks, isPicture := spinnerMarksIn(l.text); !isPicture && !isEdgeOfPicture(l, near) {
 			reading.marked = append(reading.marked, markedLine{marks: marks, words: wordsAtEnd([]line{l}), row: row})
 		}
 	}
@@ -127,6 +127,16 @@ func spinnerMarksIn(text string) (marks string, isPicture bool) {
 		marks += strings.TrimSpace(run)
 	}
 	return marks, false
+}
+
+// isEdgeOfPicture reports whether a line and one next to it have marks but no words.
+func isEdgeOfPicture(l line, near []line) bool {
+	isDrawing := func(l line) bool {
+		return !l.rule() && strings.ContainsFunc(l.text, isSpinnerMark) && !strings.ContainsFunc(l.text, unicode.IsLetter)
+	}
+	return isDrawing(l) && slices.ContainsFunc(near, func(other line) bool {
+		return (other.number == l.number-1 || other.number == l.number+1) && isDrawing(other)
+	})
 }
 
 // atRestSince reports whether both readings are idle with one draft. Typing moves the screen too.
