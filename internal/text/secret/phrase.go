@@ -12,6 +12,9 @@ import (
 func findPhrases(text string) []Match {
 	var matches []Match
 	for i := 0; i+keyLength <= len(text); i++ {
+		if phraseFirsts[text[i]]&phraseSeconds[text[i+1]] == 0 {
+			continue
+		}
 		var start, end int
 		switch c := text[i] | 0x20; {
 		case text[i] == ' ' && i+10 < len(text) && text[i+5] == ' ' && text[i+10] == ' ',
@@ -30,6 +33,19 @@ func findPhrases(text string) []Match {
 	}
 	return matches
 }
+
+// phraseFirsts and phraseSeconds share a bit for each two bytes at which findPhrases has something to look at.
+var phraseFirsts, phraseSeconds = func() (firsts, seconds [256]uint8) {
+	for bit, pair := range [][2]string{{" -", "abcdefghijklmnopqrstuvwxyz"}, {"pP", "aAhH"}, {"mM", "nN"}} {
+		for _, c := range pair[0] {
+			firsts[c] |= 1 << bit
+		}
+		for _, c := range pair[1] {
+			seconds[c] |= 1 << bit
+		}
+	}
+	return firsts, seconds
+}()
 
 // readAppPassword reads "qkzv hmtx bwjr pcfd" at text[at:], if the words around it speak of an account.
 func readAppPassword(text string, at int) (start, end int) {
