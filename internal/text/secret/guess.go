@@ -80,7 +80,8 @@ func (s *surroundings) isLabelledHarmless() bool {
 	if s.isSealed() || s.shape == shapeHex && s.isTaggedChecksum() {
 		return true
 	}
-	if label.cue == cueNone && len(s.before) > 1 && slices.Contains(linkWords, label.text) {
+	if label.cue == cueNone && len(s.before) > 1 && slices.Contains(linkWords, label.text) &&
+		s.text[label.start-1] != '-' { // -A is no article
 		label = s.before[len(s.before)-2]
 	}
 	if label.cue != cueHash && label.cue != cueID || s.shape == shapeChosen {
