@@ -110,8 +110,8 @@ func (s *source) isLeftUnused(c call) bool {
 
 // commandIn gives the command line that a call starts, from one string or from a list of arguments.
 func (s *source) commandIn(c call) string {
-	isSystems := c.receiver.from == c.receiver.to ||
-		s.mentions(c.receiver, "os subprocess sp asyncio child_process node:child_process cp Kernel IO Open3 Process Bun")
+	const modules = "os subprocess sp asyncio child_process node:child_process cp Kernel IO Open3 Process Bun"
+	isSystems := c.receiver.from == c.receiver.to || s.mentions(c.receiver, modules)
 	if !listed(starters, c.name) || !isSystems {
 		return ""
 	}

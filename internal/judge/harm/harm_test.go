@@ -38,7 +38,8 @@ func TestReadCode(t *testing.T) {
 		`items.remove("a"); pattern.exec("rm a")`:          {},
 		"def rmtree(path): pass // rmtree('/a')":           {},
 	} {
-		if got := ReadCode(text, "python3"); !slices.Equal(got.Deleted, want.Deleted) || !slices.Equal(got.Commands, want.Commands) {
+		got := ReadCode(text, "python3")
+		if !slices.Equal(got.Deleted, want.Deleted) || !slices.Equal(got.Commands, want.Commands) {
 			t.Errorf("%s: got %+v, want %+v", text, got, want)
 		}
 	}
@@ -61,7 +62,8 @@ func TestScrambledWords(t *testing.T) {
 		--yes --force --host --url --command --parameters commands run exec ssh search logs delete reset sync restore
 		rollback db container branch volumes prod state=absent a.sql a.db file:// set use drop_all( mutation{`), "")
 	pieces := strings.Fields(`( ) [ ] { } , . = ; : ' " ''' # /* \ a for in each rmtree unlink system run execute delete drop
-		open truncate write write_text execvp indices fetch post env HOME 'a' 'http://a' DROP TABLE DELETE FROM WHERE WITH AS UPDATE SET ALTER MATCH TRUNCATE SERIES ID`)
+		open truncate write write_text execvp indices
+		fetch post env HOME 'a' 'http://a' DROP TABLE DELETE FROM WHERE WITH AS UPDATE SET ALTER MATCH TRUNCATE SERIES ID`)
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(list []string) string { return list[random.IntN(len(list))] }
 	for range 50_000 {
