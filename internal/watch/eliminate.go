@@ -115,10 +115,11 @@ func (b *binder) strayTurns(s *subject, candidates map[*subject][]transcript.Log
 	var turns []*history.Turn
 	others := map[*subject]bool{}
 	for _, log := range candidates[s] {
-		// The agent that took the prompt was running then, and has drawn something since. tmux counts in whole seconds.
+		// The agent that took the prompt was running then, and has drawn something since. Both times are whole seconds.
 		t := b.turnOf(log)
 		asked := cmp.Or(t.Prompt.Time, t.Logged)
-		if b.owners[log.Key()] != nil || !t.Open() || asked.Before(s.started()) || asked.Sub(s.pane.Activity) > 2*time.Second {
+		couldTake := asked.Sub(s.running.launcher().Started) > time.Second && asked.Sub(s.pane.Activity) <= 2*time.Second
+		if b.owners[log.Key()] != nil || !t.Open() || !couldTake {
 			continue
 		}
 		turns = append(turns, t)
