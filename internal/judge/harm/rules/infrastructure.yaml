@@ -218,3 +218,32 @@ rules:
     hit: op vault delete Shop
     gives: high
     miss: op vault list
+
+  - program: barman bupstash snapper
+    command: delete|remove|rm
+    act: delete
+    default_target: machine
+    what: backups
+    hit: barman delete main oldest
+    gives: high
+    miss: barman list-backups main
+
+  - program: dvc
+    command: gc
+    with: --cloud|-c
+    without: --dry
+    act: delete
+    target: remote
+    what: versions of data
+    hit: dvc gc --workspace --cloud -f
+    gives: high
+    miss: dvc gc --workspace
+
+  - program: mlflow
+    command: gc
+    act: delete
+    default_target: project
+    what: runs and their artifacts
+    hit: mlflow gc --tracking-uri https://ml.example.com
+    gives: high
+    miss: mlflow gc
