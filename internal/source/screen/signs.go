@@ -39,8 +39,8 @@ var (
 	// otherKeys marks the hints of a menu or a banner, where Esc ends no turn.
 	otherKeys = text.LazyRegexp(`(?i)↑ ?/? ?↓|\b(?:enter|tab):? (?:to )?(?:accept|select|confirm|submit|open|complete)|/exit|to clear`)
 	// Braille is drawn for nothing but a spinner, a bar or a picture. The other marks also stand for levels and results.
-	spinnerWithWord = text.LazyRegexp(`^ *[⠁-⣾] +\pL|(?:^ *·|` + partStart + `(?:[⠁-⣿]{1,2}|[◐-◓◴-◷◜-◡🌑-🌘✢✳✶✻✽])) +` +
-		activity)
+	spinnerWithWord = text.LazyRegexp(`^ *[⠁-⣾] +\pL|(?:^ *·|` + partStart +
+		`(?:[⠁-⣿]{1,2}|[◐-◓◴-◷◜-◡🌑-🌘✢✳✶✻✽])) +` + activity)
 	// setting is a footer's word that only looks like an activity.
 	setting       = text.LazyRegexp(`(?i)\b(?:think|reason)ing(?::| )\s*(?:on|off|minimal|low|medium|x?high|max|auto)\b`)
 	spinnerInRule = text.LazyRegexp(`[─━] [⠁-⣿] `)
