@@ -21,7 +21,9 @@ type cli struct {
 	allow, refuse, interrupt []string
 	// asksQuestions is set if the model has a tool for that in the usual mode.
 	asksQuestions bool
-	settings      []setting
+	// neverHangsUp is set if it leaves its request open when it is interrupted.
+	neverHangsUp bool
+	settings     []setting
 }
 
 // setting is one way to change an agent's screen.
@@ -177,7 +179,7 @@ var clis = []cli{
 		asks: `Would you like to continue`, allow: enter, refuse: escape, interrupt: escape,
 	},
 	{
-		name: "grok", program: "grok", start: startGrok,
+		name: "grok", program: "grok", start: startGrok, neverHangsUp: true,
 		asks: `Do you want to proceed`, allow: enter, refuse: escape, interrupt: escape,
 	},
 }

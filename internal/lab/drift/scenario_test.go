@@ -129,6 +129,10 @@ func (r *run) earlyInterrupt() {
 // interrupt tries again until the agent hangs up, as two keys that must come close together may not on a busy machine.
 func (r *run) interrupt(gate *model.Gate) {
 	r.t.Helper()
+	if r.cli.neverHangsUp {
+		r.press(r.cli.interrupt)
+		return
+	}
 	var nextTry time.Time
 	r.lab.WaitUntil("the agent hangs up", func() bool {
 		if !gate.Abandoned() && time.Now().After(nextTry) {
