@@ -130,6 +130,13 @@ patterns:
     region: row_above
     match: '\A {0,2}\S.*\(esc to cancel'
     reason: The row above the box names the key to interrupt, also where the spinner is turned off
+  - name: silent_shell
+    state: working
+    weight: 50
+    detail: Running a command that may wait for input
+    region: row_above
+    match: '\A ! Shell awaiting input'
+    reason: A command still runs, and has printed nothing for a while
   # The title is not always set back when a turn ends. Then the box is live, and the row above it has no status.
   - name: title_working
     state: working

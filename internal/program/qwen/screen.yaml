@@ -56,6 +56,8 @@ layout:
       footer_lines: 20
   suggestions: true
   entry: '^ {0,2}\S'
+  # A rule is not passed over: above one lies what an earlier frame left behind when the pane was resized.
+  skip: '^(?:ℹ This request failed|[▄▀]{4})'
   status: '^  (?:\.{1,3}(?: |$)|[⠁-⣿] )'
   dialog:
     top: '^ {0,3}[╭┌]─|^  \? '

@@ -126,6 +126,9 @@ func (v *view) statusLines() []line {
 	if status := v.region(regionStatus); status != nil {
 		found = append(found, status.lines[0])
 	}
+	if end := lastWritten(v.history, 2); len(end) > 1 && end[0].rule() && end[len(end)-1].rule() {
+		return found // an earlier frame's box, left behind by a resize
+	}
 	last := lastParagraph(v.history)
 	if v.box == nil { // the prompt is then part of the history
 		last = lastWritten(v.history, maxStatusLines)
