@@ -101,24 +101,35 @@ func findProgram(command Command) (string, error) {
 	return "", fmt.Errorf("%s is not on the sandbox's PATH (%s)", name, search)
 }
 
-func (runner) WriteFile(file File, _ *bool) error {
+func (runner) WritePiece(piece Piece, draftName *string) error {
 	// A child forked while a program is open for writing would make it "text file busy".
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 
-	dir := filepath.Dir(file.Path)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(dir, ".draft")
+	draft, err := openDraft(piece)
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(file.Data)
-	if err := errors.Join(err, draft.Chmod(file.Mode), draft.Close()); err != nil {
+	*draftName = draft.Name()
+	_, err = draft.Write(piece.Data)
+	if err := errors.Join(err, draft.Close()); err != nil || !piece.Last {
 		return err
 	}
-	return os.Rename(draft.Name(), file.Path)
+	if err := os.Chmod(draft.Name(), piece.Mode); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), piece.Path)
+}
+
+func openDraft(piece Piece) (*os.File, error) {
+	if piece.Draft != "" {
+		return os.OpenFile(piece.Draft, os.O_WRONLY|os.O_APPEND, 0)
+	}
+	dir := filepath.Dir(piece.Path)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	return os.CreateTemp(dir, ".draft")
 }
 
 func (runner) ReadFile(path string, data *[]byte) (err error) {

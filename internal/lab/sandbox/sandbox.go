@@ -59,6 +59,20 @@ type File struct {
 	Mode fs.FileMode
 }
 
+// maxPieceBytes keeps the connection's buffers small. Both ends keep them at their largest size, and each lab is sent
+// the whole product.
+const maxPieceBytes = 256 << 10
+
+// Piece is a part of a File on its way to the runner.
+type Piece struct {
+	Path string
+	Mode fs.FileMode
+	// Draft is the temporary file that has the earlier pieces. It is empty for the first.
+	Draft string
+	Data  []byte
+	Last  bool
+}
+
 // Sandbox is a running sandbox. Its methods may be called concurrently.
 type Sandbox struct {
 	pid1   *exec.Cmd
@@ -78,7 +92,17 @@ func (s *Sandbox) Run(command Command) (Result, error) {
 
 // WriteFile replaces a file atomically, making the folders above it.
 func (s *Sandbox) WriteFile(file File) error {
-	return s.runner.Call("Runner.WriteFile", file, new(bool))
+	piece := Piece{Path: file.Path, Mode: file.Mode}
+	for rest := file.Data; !piece.Last; {
+		size := min(len(rest), maxPieceBytes)
+		piece.Data, rest, piece.Last = rest[:size], rest[size:], size == len(rest)
+		var draft string
+		if err := s.runner.Call("Runner.WritePiece", piece, &draft); err != nil {
+			return err
+		}
+		piece.Draft = draft
+	}
+	return nil
 }
 
 // ReadFile returns the contents of a file inside.
