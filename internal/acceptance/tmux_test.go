@@ -95,9 +95,17 @@ func TestTmuxProcessesDoNotGrowWithThePanes(t *testing.T) {
 	u := newUser(t)
 	u.manyAgents(50, idleScreen, workingScreen)
 	path := u.interceptTmux(`echo run >>~/runs; exec $tmux "$@"`)
-	table := u.Exec(lab.Command{Args: []string{"agentwatch"}, Env: []string{path}}).Stdout
-	equal(t, "idle rows", strings.Count(table, "\nidle"), 25)
-	equal(t, "tmux processes", u.ReadFile("runs"), "run\n")
+	// Panes that have only just drawn are looked at several times, but all together.
+	u.WaitUntil("one tmux process reads all panes", func() bool {
+		u.WriteFile("runs", "")
+		table := u.Exec(lab.Command{Args: []string{"agentwatch"}, Env: []string{path}}).Stdout
+		equal(t, "idle rows", strings.Count(table, "\nidle"), 25)
+		runs := strings.Count(u.ReadFile("runs"), "run")
+		if runs >= 25 {
+			t.Fatalf("%d tmux processes for 25 idle panes", runs)
+		}
+		return runs == 1
+	})
 }
 
 func BenchmarkStatusOver100Panes(b *testing.B) {

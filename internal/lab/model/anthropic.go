@@ -23,7 +23,7 @@ var anthropicErrorTypes = map[int]string{
 }
 
 var (
-	systemReminder = regexp.MustCompile(`(?s)<system-reminder>.*?</system-reminder>`)
+	systemReminder = regexp.MustCompile(`(?s)<system-reminder>.*?</system-reminder>|<environment_details>.*?</environment_details>`)
 	planFilePath   = regexp.MustCompile(`/[\w/.-]+/plans/[\w-]+\.md`)
 )
 
@@ -56,7 +56,7 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]inputBlock)(c))
 }
 
-// typed returns the last block of text, without what Claude Code slips in.
+// typed returns the last block of text, without what the agent slips in.
 func (c content) typed() string {
 	for _, block := range slices.Backward(c) {
 		if text := strings.TrimSpace(systemReminder.ReplaceAllString(block.Text+block.Encrypted, "")); text != "" {

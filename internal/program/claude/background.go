@@ -25,8 +25,9 @@ func isStartingJob(p *proc.Process, now time.Time) bool {
 	if now.Sub(p.Started) > jobStartTimeout {
 		return false
 	}
-	parent := proc.One(context.Background(), p.Parent)
-	return parent != nil && slices.Contains(parent.Args, "--bg-pty-host")
+	// Between its fork and its exec, the job still has the arguments of its host.
+	isHost := func(p *proc.Process) bool { return p != nil && slices.Contains(p.Args, "--bg-pty-host") }
+	return isHost(p) || isHost(proc.One(context.Background(), p.Parent))
 }
 
 // parkedJob finds the job that has taken this session's conversation over.

@@ -62,6 +62,9 @@ func readSessionIn(dir string, r session.Running) (session.Report, error) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
+			if isStartingJob(r.Processes[0], r.Now) { // it is being written for the first time
+				return session.Report{Helper: true}, nil
+			}
 			return withoutStatus("the session file cannot be read"), err
 		case !file.belongsTo(p):
 			note = path + " was left by an earlier process with the same pid"
