@@ -146,7 +146,7 @@ var clis = []cli{
 	},
 	{
 		name: "kilo", program: "kilo", start: startOpencode("kilo"), asksQuestions: true,
-		asks: `Permission required`, allow: enter, refuse: escape, interrupt: twoEscapes,
+		asks: `Permission required`, allow: enter, refuse: []string{"Escape", "Enter"}, interrupt: twoEscapes,
 	},
 	{
 		name: "pi", program: "pi", start: startPi, allow: enter, refuse: escape, interrupt: escape,
