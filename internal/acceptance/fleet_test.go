@@ -104,11 +104,12 @@ func testFleet(t *testing.T, where meeting) {
 	laptop.awaitLogged("in a fleet")
 	following := "followed.jsonl"
 	laptop.inBackground(following, "agentwatch events --fleet --follow --json")
-	for _, wire := range build.wires {
-		wire.Cut()
-	}
-
-	answerAcrossMachines(laptop, box)
+	// The cut comes after the dialog's alert, so that the two alerts have one order however slowly the agent starts.
+	answerAcrossMachines(laptop, box, func() {
+		for _, wire := range build.wires {
+			wire.Cut()
+		}
+	})
 
 	// The partition has lasted through all that, and the machine behind it has gone on watching.
 	flip()
@@ -156,7 +157,7 @@ func testFleet(t *testing.T, where meeting) {
 	}
 }
 
-func answerAcrossMachines(laptop, box *machine) {
+func answerAcrossMachines(laptop, box *machine, onceAlerted func()) {
 	t := laptop.t
 	box.WriteFile(lab.Project+"/dist/old", "")
 	claude := box.StartClaude(lab.Options{})
@@ -165,6 +166,7 @@ func answerAcrossMachines(laptop, box *machine) {
 	equal(t, "subject", blocked.Dialog.Subject, "rm -rf dist")
 	equal(t, "prompt", blocked.Asked, "")
 	contains(t, laptop.awaitAlerts("box/")[0].Text, "needs you", "rm -rf dist")
+	onceAlerted()
 
 	contains(t, laptop.exits(1, "answer", "box/shop", "yes"), "box does not let laptop control", "allow_control: [laptop]")
 	contains(t, laptop.exits(0, "explain", "box/shop"), "allow_screens: [laptop]")
