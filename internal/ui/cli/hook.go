@@ -15,9 +15,11 @@ import (
 	"agentwatch/internal/source/proc"
 )
 
+// hookDeadline is the longest that a hook holds up its agent. A test of what is sent lengthens it.
+var hookDeadline = 500 * time.Millisecond
+
 const (
-	// hookDeadline is the longest that a hook holds up its agent, and refusalDeadline that of one which may refuse a call.
-	hookDeadline    = 500 * time.Millisecond
+	// refusalDeadline takes its place for a hook that may refuse a call.
 	refusalDeadline = time.Second
 	// mostCallBytes bounds what is sent of a tool's input. Of a longer one only a command's start is sent, and its
 	// call is never refused.

@@ -109,6 +109,10 @@ func TestAHookRefusesOnlyACallThatItMay(t *testing.T) {
 }
 
 func TestAHookSendsTheStartOfALongCommand(t *testing.T) {
+	// With the race detector, reading megabytes takes about as long as a hook may.
+	usual := hookDeadline
+	hookDeadline = time.Minute
+	t.Cleanup(func() { hookDeadline = usual })
 	h := newHookedHome(t, refusing)
 	for _, size := range []int{mostCallBytes, 5 << 20} {
 		command := `rm -rf ~; echo \"` + strings.Repeat(`\\`, size)
